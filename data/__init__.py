@@ -1,0 +1,1 @@
+"""The simulated sample that `recdb demo` loads, and its generator."""

@@ -1,0 +1,20 @@
+"""The failures that recdb expects."""
+
+from collections.abc import Iterable
+
+
+class RecdbError(Exception):
+    """An expected failure, with a message that names the cause and what to do about it."""
+
+
+class BusyError(RecdbError):
+    """Another job or client holds the file. Trying again later may work."""
+
+
+class UnsuitableDataError(RecdbError):
+    """The data cannot feed a model, as when `trending` finds no timestamps."""
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> RecdbError:
+    """The error for a name that is not among `choices`."""
+    return RecdbError(f"Unknown {kind} {name!r}. Choose from: {', '.join(choices) or '(none)'}.")

@@ -1,0 +1,1 @@
+"""What a user's file is, and how its columns map."""

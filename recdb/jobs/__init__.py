@@ -1,0 +1,1 @@
+"""Work that changes or measures a database."""

@@ -1,0 +1,1 @@
+"""The DuckDB file: opening, publishing, migrating, and moving data in and out."""

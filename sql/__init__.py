@@ -1,0 +1,1 @@
+"""The SQL of recdb: one relation, macro or step a file."""
