@@ -1,0 +1,142 @@
+-- What jobs compute from the data, and their own records.
+
+-- One row: settings, and how far each job has come.
+create table _core.state (
+    min_co_ratings integer not null default 5,
+    max_co_rated_items integer not null default 2000,
+    stored_list_length integer not null default 20,
+    co_rating_threshold integer,
+    -- The ratings_revision that the summaries reflect.
+    summarized_revision bigint not null default 0,
+    -- What co_ratings and the stored lists were computed from; they are stale when it differs.
+    co_ratings_basis varchar,
+    stored_lists_basis varchar,
+    -- The inbox that was last drained and how far, published with the rows themselves.
+    inbox_id varchar,
+    inbox_position bigint not null default 0,
+    next_version_id integer not null default 1
+);
+insert into _core.state default values;
+
+create table _core.item_stats (
+    item_key integer not null,
+    rating_count bigint not null,
+    rating_mean double not null,
+    rating_stddev double
+);
+
+create table _core.user_stats (
+    user_key integer not null,
+    rating_count bigint not null,
+    rating_mean double not null,
+    rating_stddev double
+);
+
+-- Each pair once.
+create table _core.co_ratings (
+    item_key integer not null,
+    other_key integer not null,
+    co_rating_count integer not null
+);
+
+create table _core.models (
+    model_name varchar not null,
+    algorithm varchar not null,
+    -- Only the settings that were given, so that the rest follow recdb's defaults.
+    settings json not null,
+    active_version integer,
+    held boolean not null,
+    -- Set up by refresh and not by a user, so skipped quietly while the data cannot feed it.
+    standard boolean not null,
+    -- Kept after drop-model, so that refresh does not set a standard model up again.
+    dropped boolean not null,
+    -- Why the latest fit is not serving, and the data that was found unsuitable.
+    problem varchar,
+    unsuitable_basis varchar
+);
+
+create table _core.default_models (question varchar not null, model_name varchar not null);
+
+create table _core.versions (
+    version_id integer not null,
+    model_name varchar not null,
+    algorithm varchar not null,
+    settings json not null,
+    full_settings json not null,
+    shape varchar not null,
+    parameters json not null,
+    details json not null,
+    reads_item_text boolean not null,
+    fitted_at timestamp not null,
+    fit_seconds double not null,
+    ratings_revision bigint not null,
+    items_revision bigint not null,
+    -- Users whose ratings changed up to this revision have been folded in.
+    folded_revision bigint not null
+);
+
+-- The four shapes. Each version's rows stand together, sorted by the next column.
+create table _core.item_terms (
+    version_id integer not null,
+    item_key integer not null,
+    prior double,
+    bias float
+);
+
+create table _core.item_factors (
+    version_id integer not null,
+    item_key integer not null,
+    bias float not null,
+    factors float[] not null
+);
+
+create table _core.user_terms (
+    version_id integer not null,
+    user_key integer not null,
+    bias float not null,
+    factors float[]
+);
+
+-- A rating of `from_key` speaks for `to_key`. The biases are repeated here to save a join.
+create table _core.item_links (
+    version_id integer not null,
+    from_key integer not null,
+    to_key integer not null,
+    weight float not null,
+    co_rating_count integer,
+    from_bias float
+);
+
+-- The ratings of `from_key` speak to the user `to_key`, by which the rows are sorted.
+create table _core.user_links (
+    version_id integer not null,
+    to_key integer not null,
+    from_key integer not null,
+    weight float not null,
+    co_rating_count integer,
+    from_bias float
+);
+
+create table _core.stored_lists (
+    user_key integer not null,
+    rank integer not null,
+    item_key integer not null,
+    score double not null,
+    source varchar not null
+);
+
+create table _core.runs (
+    run_id varchar not null,
+    job varchar not null,
+    status varchar not null,
+    started_at timestamp not null,
+    seconds double not null,
+    message varchar,
+    steps struct(step varchar, status varchar, seconds double, engine varchar, message varchar)[]
+);
+
+-- Files taken from a watched folder, so that each is loaded once.
+create table _core.watched_files (name varchar not null, size bigint not null, modified_ns bigint not null);
+
+-- The views and macros that recdb made in `main`, to tell them from users' own.
+create table _core.installed (name varchar not null);

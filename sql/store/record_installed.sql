@@ -1,0 +1,2 @@
+delete from _core.installed;
+insert into _core.installed select unnest($names)
