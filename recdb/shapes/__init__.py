@@ -13,9 +13,8 @@ from recdb.shapes.neighbors import (
     Vote,
 )
 from recdb.shapes.ranking import ItemRanking
+from recdb.shapes.scoring import Shape, pair_estimates, pair_scores, top_lists
 from recdb.shapes.training_data import TrainingData
-
-Shape = ItemRanking | ItemNeighbors | UserNeighbors | Factors
 
 __all__ = [
     "Baseline",
@@ -28,4 +27,7 @@ __all__ = [
     "TrainingData",
     "UserNeighbors",
     "Vote",
+    "pair_estimates",
+    "pair_scores",
+    "top_lists",
 ]

@@ -1,9 +1,14 @@
 """A vector and a bias for each user and each item."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from recdb.shapes.arrays import Floats, Mask
+from recdb.shapes.neighbors import Vote
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,18 @@ class FoldIn:
     """
 
     regularization: float
+    method: Literal["ratings", "confidence", "projection"] = "ratings"
+    """Ridge regression on the ratings; least squares over all items, as in `ials`; a plain sum."""
+
+    means: tuple[float, ...] = ()
+    variances: tuple[float, ...] = ()
+    """For `ratings`: the prior of each factor and, last, of the bias. Empty means 0 and 1."""
+
+    vote: Vote | None = None
+    """For the other methods: what a rating counts for. None takes it as it is."""
+
+    confidence: float = 0
+    """For `confidence`: the weight that a full vote adds to its item's 1."""
 
 
 @dataclass(frozen=True)
@@ -31,3 +48,52 @@ class Factors:
     folding: FoldIn
     estimates_ratings: bool
     details: dict[str, Any] = field(default_factory=dict)
+
+    def fold_in(self, histories: csr_array) -> tuple[Floats, Floats]:
+        """A vector and a bias for each history, from the items' side of the model alone."""
+        solve = {
+            "ratings": self._regress,
+            "confidence": self._weigh,
+            "projection": self._project,
+        }[self.folding.method]
+        solved = np.zeros((histories.shape[0], self.item_factors.shape[1] + 1), np.float32)
+        for row in range(len(solved)):
+            entries = slice(histories.indptr[row], histories.indptr[row + 1])
+            items = histories.indices[entries]
+            known = self.known_items[items]
+            items, ratings = items[known], histories.data[entries][known].astype(np.float64)
+            expected = self.global_mean + self.item_bias[items]
+            found = solve(self.item_factors[items].astype(np.float64), ratings - expected)
+            solved[row, : len(found)] = found
+        return np.ascontiguousarray(solved[:, :-1]), solved[:, -1].copy()
+
+    def _regress(self, vectors: Floats, ratings: Floats) -> Floats:
+        design = np.column_stack([vectors, np.ones(len(vectors))])
+        means = np.array(self.folding.means or np.zeros(design.shape[1]))
+        spreads = np.sqrt(self.folding.variances or np.ones(design.shape[1]))
+        scaled = design * spreads
+        normal = scaled.T @ scaled + self.folding.regularization * np.eye(len(means))
+        shift = np.linalg.solve(normal, scaled.T @ (ratings - design @ means))
+        return np.asarray(means + spreads * shift)
+
+    def _weigh(self, vectors: Floats, ratings: Floats) -> Floats:
+        votes = self._votes(ratings)
+        extra = self.folding.confidence * np.abs(votes)
+        penalty = self.folding.regularization * max(len(votes), 1)
+        normal = self._gram + (vectors.T * extra) @ vectors + penalty * np.eye(vectors.shape[1])
+        return np.linalg.solve(normal, vectors.T @ ((1 + extra) * np.sign(votes)))
+
+    def _project(self, vectors: Floats, ratings: Floats) -> Floats:
+        votes = self._votes(ratings)
+        if self.folding.vote is not None and not self.folding.vote.logarithmic:
+            # The fit saw ratings, which all pull upward; only a dislike is turned around.
+            votes = np.where(votes < 0, votes, np.abs(ratings))
+        return vectors.T @ votes
+
+    def _votes(self, ratings: Floats) -> Floats:
+        return ratings if self.folding.vote is None else self.folding.vote.of(ratings)
+
+    @cached_property
+    def _gram(self) -> Floats:
+        known = self.item_factors[self.known_items].astype(np.float64)
+        return known.T @ known

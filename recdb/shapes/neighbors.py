@@ -2,9 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from recdb.shapes.arrays import Floats, Integers
+import numpy as np
+from scipy.sparse import csr_array
+
+from recdb.shapes.arrays import Floats, Integers, by_entry, with_values
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,11 @@ class NeighborLists:
     others: Integers
     weights: Floats
     co_counts: Integers | None = None
+
+    def matrix(self) -> csr_array:
+        """The weights as a square sparse matrix, with one row for each list."""
+        size = len(self.starts) - 1
+        return csr_array((self.weights, self.others, self.starts), shape=(size, size))
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,15 @@ class Vote:
     high: float = math.inf
     logarithmic: bool = False
 
+    def of(self, ratings: Floats) -> Floats:
+        """The vote of each rating, in float64."""
+        votes = np.array(ratings, np.float64)
+        if self.logarithmic:
+            np.log1p(votes, out=votes)
+        votes -= self.center
+        votes *= self.slope
+        return np.clip(votes, self.low, self.high, out=votes)
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -44,6 +62,21 @@ class Baseline:
     item_bias: Floats
     user_damping: float
     damping: float
+
+    def user_bias(self, histories: csr_array) -> Floats:
+        """The bias of each row's user; 0 for an empty history."""
+        totals = with_values(histories, self._above_items(histories)).sum(axis=1)
+        counts = self.user_damping + np.diff(histories.indptr)
+        return np.asarray(totals / np.where(counts > 0, counts, 1))
+
+    def residuals(self, histories: csr_array) -> csr_array:
+        """Each rating less its baseline, in float64."""
+        biases = by_entry(histories, self.user_bias(histories))
+        return with_values(histories, np.subtract(self._above_items(histories), biases, out=biases))
+
+    def _above_items(self, histories: csr_array) -> Floats:
+        expected = (self.global_mean + self.item_bias.astype(np.float64))[histories.indices]
+        return np.asarray(np.subtract(histories.data, expected, out=expected))
 
 
 @dataclass(frozen=True)
@@ -67,6 +100,11 @@ class ItemNeighbors:
 
     history_power: float = 0
     details: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def links(self) -> csr_array:
+        """The weights as history items × candidates."""
+        return csr_array(self.lists.matrix().T) if self.per_candidate else self.lists.matrix()
 
 
 @dataclass(frozen=True)

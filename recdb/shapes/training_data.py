@@ -36,3 +36,11 @@ class TrainingData:
     @cached_property
     def item_counts(self) -> Integers:
         return np.bincount(self.ratings.indices, minlength=self.ratings.shape[1])
+
+    @cached_property
+    def user_counts(self) -> Integers:
+        return np.asarray(np.diff(self.ratings.indptr))
+
+    @cached_property
+    def global_mean(self) -> float:
+        return float(self.ratings.data.mean(dtype=np.float64))

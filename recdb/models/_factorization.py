@@ -1,0 +1,81 @@
+"""What the factor models share: their settings, starting tables and finished shape."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from recdb.kernels.vectors import padded_table
+from recdb.models.base import Model, Search
+from recdb.shapes import Factors, FoldIn, TrainingData
+from recdb.shapes.arrays import Floats
+
+FactorCount = Annotated[
+    int,
+    Search(8, 256, log=True),
+    Field(ge=1, le=1024, description="The length of each user's and item's vector."),
+]
+Epochs = Annotated[
+    int, Search(5, 60, log=True), Field(ge=1, description="Passes over the ratings.")
+]
+Seed = Annotated[int, Field(ge=0, description="The same seed and data give the same model.")]
+
+
+class Factorization(Model):
+    factors: FactorCount = 64
+    seed: Seed = 0
+
+    def memory_needed(self, data: TrainingData) -> int:
+        return 28 * int(data.ratings.nnz) + 16 * (self.factors + 8) * int(sum(data.ratings.shape))
+
+
+def random_table(rows: int, factors: int, size: float, rng: np.random.Generator) -> Floats:
+    """A padded table whose vectors point anywhere and are about `size` long."""
+    table = padded_table(rows, factors)
+    table[:, :factors] = rng.random((rows, factors), np.float32) - 0.5
+    table *= size * (12 / factors) ** 0.5
+    return table
+
+
+def principal_axes(users: Floats, items: Floats) -> tuple[Floats, Floats]:
+    """Both tables turned so that the users' factors are uncorrelated, the widest first.
+
+    No score changes, and one variance for each factor then describes the users for folding in.
+    """
+    sample = users[:: len(users) // 20_000 + 1].astype(np.float64)
+    sample -= sample.mean(axis=0)
+    axes = np.linalg.eigh(sample.T @ sample).eigenvectors[:, ::-1].astype(np.float32)
+    return users @ axes, items @ axes
+
+
+def rating_factors(
+    data: TrainingData,
+    users: Floats,
+    items: Floats,
+    user_bias: Floats,
+    item_bias: Floats,
+    *,
+    unit: float,
+    noise: float = 0.5,
+) -> Factors:
+    """The shape for tables fitted to (rating − mean) ÷ `unit`.
+
+    A newcomer is expected to be like the fitted users, and to rate with variance `noise`.
+    """
+    users, items = users * np.float32(unit**0.5), items * np.float32(unit**0.5)
+    user_bias, item_bias = user_bias * np.float32(unit), item_bias * np.float32(unit)
+    sample = np.column_stack([part[:: len(users) // 20_000 + 1] for part in (users, user_bias)])
+    # The floor keeps newcomers personal where the fitted users are few or all alike.
+    floor = 1e-3 * np.append(np.full(users.shape[1], unit), unit**2)
+    folding = FoldIn(
+        regularization=noise * unit**2,
+        means=_brief(sample.mean(axis=0, dtype=np.float64)),
+        variances=_brief(sample.var(axis=0, dtype=np.float64) + floor),
+    )
+    known = data.item_counts > 0
+    items[~known] = item_bias[~known] = 0
+    return Factors(users, items, user_bias, item_bias, data.global_mean, known, folding, True)
+
+
+def _brief(values: Floats) -> tuple[float, ...]:
+    return tuple(float(f"{value:.4g}") for value in values)

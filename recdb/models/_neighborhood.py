@@ -1,0 +1,84 @@
+"""What `item_knn` and `user_knn` share: their settings, similarities and ways of scoring."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.sparse import csr_array
+
+from recdb.errors import UnsuitableDataError
+from recdb.kernels.similarity import Measure, nearest_columns
+from recdb.models._ratings import fit_baseline, liking, require_feedback, votes_of
+from recdb.models.base import Model, Search
+from recdb.shapes import Baseline, NeighborLists, TrainingData, Vote
+from recdb.shapes.arrays import Integers, by_entry, with_values
+
+Similarity = Literal["pearson", "cosine", "adjusted_cosine", "jaccard"]
+
+BYTES_A_LINK = 64
+"""At the peak of `nearest_columns`, as its heaps are turned into lists."""
+
+
+class Neighborhood(Model):
+    similarity: Similarity = Field(default="cosine", description="How two are compared.")
+    neighbors: Annotated[int, Search(10, 400, log=True)] = Field(
+        default=100, ge=0, description="How many of the most similar each one keeps; 0 keeps all."
+    )
+    min_co_ratings: int = Field(
+        default=1, ge=1, description="Pairs with fewer ratings in common are not neighbours."
+    )
+    shrinkage: Annotated[float, Search(1, 1000, log=True)] = Field(
+        default=10,
+        ge=0,
+        description="A similarity from n ratings in common is multiplied by n ÷ (n + shrinkage).",
+    )
+    scoring: Literal["sum", "centered_sum", "weighted_mean"] = Field(
+        default="centered_sum",
+        description="What ranks items: Σ rating × similarity; the same with low ratings counting "
+        "against; or the estimated rating.",
+    )
+    damping: Annotated[float, Search(0.01, 10, log=True)] = Field(
+        default=0.1,
+        ge=0,
+        description="Similarity given to the baseline in an estimate, so that weak links move it "
+        "little.",
+    )
+
+    def measure(self) -> Measure:
+        name = self.similarity if self.similarity != "adjusted_cosine" else "cosine"
+        return Measure(name, self.min_co_ratings, self.shrinkage)
+
+    def compared_values(self, data: TrainingData) -> csr_array:
+        """The users × items matrix whose columns or rows the measure compares."""
+        ratings = data.ratings
+        if data.implicit:
+            ratings = with_values(ratings, votes_of(data, liking(data)))
+        if self.similarity == "adjusted_cosine":
+            totals = with_values(ratings, ratings.data.astype(np.float64)).sum(axis=1)
+            centered = ratings.data - by_entry(ratings, totals / np.maximum(data.user_counts, 1))
+            return with_values(ratings, centered.astype(np.float32))
+        return ratings
+
+    def vote(self, data: TrainingData) -> Vote | None:
+        require_feedback(data)
+        if self.scoring == "weighted_mean" and data.implicit:
+            raise UnsuitableDataError(
+                "scoring=weighted_mean estimates ratings, and implicit feedback has none"
+            )
+        if self.scoring == "centered_sum":
+            return liking(data)
+        return Vote() if self.scoring == "sum" else None
+
+    def baseline(self, data: TrainingData) -> Baseline | None:
+        return None if data.implicit else fit_baseline(data, self.damping)
+
+    def _nearest(self, matrix: csr_array) -> NeighborLists:
+        return NeighborLists(*nearest_columns(matrix, self.measure(), self.neighbors))
+
+    def _memory(self, compared: Integers, shared: Integers) -> int:
+        """Bytes needed, given the rating counts of those compared and of the other side."""
+        eligible = int(np.count_nonzero(compared >= self.min_co_ratings))
+        co_ratings = int(np.square(shared, dtype=np.float64).sum())
+        every_pair = min(eligible**2, co_ratings // self.min_co_ratings)
+        links = len(compared) * min(self.neighbors, len(compared)) or every_pair
+        return BYTES_A_LINK * links + 28 * int(compared.sum())

@@ -1,0 +1,19 @@
+from recdb.models._neighborhood import Neighborhood
+from recdb.shapes import ItemNeighbors, TrainingData
+
+
+class ItemKnn(Neighborhood):
+    """Recommend items that are rated like those the user has rated.
+
+    Sarwar et al. 2001, "Item-based collaborative filtering recommendation algorithms". Time grows
+    with the sum of each user's ratings squared: seconds for 25 million ratings. With neighbors=0,
+    memory grows with the pairs of items that share a rater.
+    """
+
+    def fit(self, data: TrainingData) -> ItemNeighbors:
+        vote = self.vote(data)
+        lists = self._nearest(self.compared_values(data))
+        return ItemNeighbors(lists, per_candidate=True, vote=vote, baseline=self.baseline(data))
+
+    def memory_needed(self, data: TrainingData) -> int:
+        return self._memory(data.item_counts, data.user_counts)

@@ -1,0 +1,19 @@
+from recdb.models._neighborhood import Neighborhood
+from recdb.shapes import TrainingData, UserNeighbors
+
+
+class UserKnn(Neighborhood):
+    """Recommend what the users with the most similar ratings liked.
+
+    Resnick et al. 1994, "GroupLens: an open architecture for collaborative filtering of netnews".
+    Time grows with the sum of each item's ratings squared: minutes for 160,000 users. With
+    neighbors=0, memory grows with the pairs of users who share an item.
+    """
+
+    def fit(self, data: TrainingData) -> UserNeighbors:
+        vote = self.vote(data)
+        lists = self._nearest(self.compared_values(data).T)
+        return UserNeighbors(lists, vote, self.baseline(data))
+
+    def memory_needed(self, data: TrainingData) -> int:
+        return self._memory(data.user_counts, data.item_counts)
