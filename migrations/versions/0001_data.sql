@@ -16,7 +16,11 @@ create table _core.dataset (
     ratings_revision bigint not null default 0,
     items_revision bigint not null default 0,
     next_user_key integer not null default 0,
-    next_item_key integer not null default 0
+    next_item_key integer not null default 0,
+    -- Whether item ids are TMDB's own, as when its metadata is loaded with no links.
+    tmdb_ids boolean not null default false,
+    -- The length of the tail of `ratings`.
+    unsorted_ratings bigint not null default 0
 );
 insert into _core.dataset default values;
 
@@ -36,6 +40,17 @@ create table _core.items (
     genres varchar[],
     imdb_id varchar,
     tmdb_id bigint
+);
+
+-- What files said about items, users and TMDB's films, one value to a row. The descriptive columns
+-- of `items`, the details and the features are all derived from it, so files may come in any order.
+create table _core.facts (
+    -- 'item' or 'user', with their key; or 'tmdb', with TMDB's id.
+    subject varchar not null,
+    key bigint not null,
+    field varchar not null,
+    position integer not null,
+    value varchar not null
 );
 
 -- Loads add a column to these two for each further column of a file.
@@ -75,5 +90,11 @@ create table _core.rejected_rows (
     line bigint,
     text varchar,
     reason varchar not null,
-    rejected_at timestamp not null
+    rejected_at timestamp not null,
+    -- Whose row it is; null if its cells could not be told apart.
+    user_id varchar,
+    digest varchar
 );
+
+-- The files and frames that were loaded, so that loading one again changes nothing.
+create table _core.batches (digest varchar not null);

@@ -1,0 +1,108 @@
+"""Stage ratings or tags: who, what, a value and when."""
+
+from functools import partial
+
+from recdb.errors import RecdbError
+from recdb.formats.table import Table
+from recdb.jobs.load.rejecting import rejected_rows
+from recdb.jobs.load.staging import cell, read_given
+from recdb.jobs.load.summary import RejectedRow
+from recdb.store.session import Session
+
+_SPREADSHEET_DAYS = (25_569, 73_051)  # 1970 to 2100
+_COMPACT_DATES = (19_000_101, 21_000_101)
+
+
+def stage_events(
+    draft: Session, tables: list[Table], implicit: bool, date_order: str | None
+) -> list[range]:
+    """Fill `staged_events`. Gives the rows that each table has there."""
+    try:
+        # Integer ids take half the memory of text, and join and sort faster.
+        return _stage(draft, tables, implicit, date_order, integer_ids=True)
+    except RecdbError as error:
+        if str(error) != "not an integer id":
+            raise
+    spans = _stage(draft, tables, implicit, date_order, integer_ids=False)
+    headings = [table.heading(column) for table in tables for column in ("user_id", "item_id")]
+    draft.run("ingest/blank_missing_ids", headings=headings)
+    return spans
+
+
+def accept_events(
+    draft: Session, tables: list[Table], spans: list[range], strict: bool
+) -> list[RejectedRow]:
+    """Pass on the staged rows that are not in `bad_rows`."""
+    rejected = [
+        row
+        for table, rows in zip(tables, spans, strict=True)
+        for row in rejected_rows(draft, table, rows, strict)
+    ]
+    draft.run("ingest/drop_bad_events")
+    incoming = f"incoming_{tables[0].role}"
+    draft.execute(f"drop table {incoming}; alter table staged_events rename to {incoming}")
+    return rejected
+
+
+def _stage(
+    draft: Session, tables: list[Table], implicit: bool, date_order: str | None, integer_ids: bool
+) -> list[range]:
+    id_type, read_id = ("bigint", "only_integer") if integer_ids else ("varchar", "clean_id")
+    column, value_type, read_value = (
+        ("tag", "varchar", "trimmed")
+        if tables[0].role == "tags"
+        else ("rating", "double", "parse_count" if implicit else "parse_number")
+    )
+    draft.execute(
+        f"create or replace temp table staged_events (user_id {id_type}, item_id {id_type},"
+        f" value {value_type}, happened_at timestamp, time_text varchar)"
+    )
+    spans, start = [], 0
+    for table in tables:
+        columns = {
+            "user_id": f"_core.{read_id}({cell(table.columns.get('user_id'))})",
+            "item_id": f"_core.{read_id}({cell(table.columns['item_id'])})",
+            "value": f"_core.{read_value}({cell(table.columns.get(column))})",
+            "time": cell(table.columns.get("time")),
+        }
+        count = read_given(draft, table.grid, columns, partial(draft.value, "ingest/stage_events"))
+        if "time" in table.columns:
+            _reread_numbered_days(draft, start)
+            _settle_dates(draft, table, start, date_order)
+        spans.append(range(start, start + count))
+        start += count
+    return spans
+
+
+def _reread_numbered_days(draft: Session, start: int) -> None:
+    earliest, latest = draft.row("ingest/time_range", start=start).values()
+    if earliest is None:
+        return
+    if _COMPACT_DATES[0] <= earliest and latest <= _COMPACT_DATES[1]:
+        draft.run("ingest/reread_numbered_days", start=start, serial=False)
+    elif _SPREADSHEET_DAYS[0] <= earliest and latest <= _SPREADSHEET_DAYS[1]:
+        draft.run("ingest/reread_numbered_days", start=start, serial=True)
+
+
+def _settle_dates(draft: Session, table: Table, start: int, date_order: str | None) -> None:
+    seen = draft.row("ingest/date_evidence", start=start)
+    if not seen["unread"]:
+        return
+    advice = "Say which is meant with --date-order dmy or --date-order mdy."
+    if date_order is not None:
+        day_first = date_order == "dmy"
+    elif seen["day_first"] and seen["month_first"]:
+        raise RecdbError(
+            f"{table.name} has the day first in {seen['day_first']} and the month first in"
+            f" {seen['month_first']}. {advice}"
+        )
+    elif seen["day_first"] or seen["month_first"]:
+        day_first = bool(seen["day_first"])
+    elif seen["either"] and not seen["dotted"]:
+        raise RecdbError(
+            f"{table.name}: no date shows whether {seen['either']} has the day or the month first."
+            f" {advice}"
+        )
+    else:
+        day_first = True
+    draft.run("ingest/settle_dates", start=start, day_first=day_first)

@@ -1,0 +1,70 @@
+"""The one merge of ratings, for loads and for single ratings alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from recdb.jobs.load.staging import workspace
+from recdb.jobs.load.state import State
+from recdb.store.publishing import Draft
+from recdb.store.session import Session
+
+Change = tuple[str, str, float | None, datetime]
+"""A user id, an item id, a rating or None to remove it, and the time in UTC."""
+
+
+def apply_changes(draft: Draft, changes: Sequence[Change]) -> None:
+    """Apply single ratings and removals in order. They win over whatever is stored."""
+    if not changes:
+        return
+    import pyarrow as pa
+
+    types = [pa.string(), pa.string(), pa.float64(), pa.timestamp("us")]
+    columns = map(pa.array, zip(*changes, strict=True), types)
+    table = pa.table(list(columns), names=["user_id", "item_id", "rating", "changed_at"])
+    with workspace(draft), draft.holding(changes=table):
+        draft.run("ingest/stage_changes")
+        draft.run("ingest/list_rating_ids")
+        add_ids(draft)
+        collapse_repeats(draft, add_up=False, in_order=True)
+        draft.run("ingest/list_rating_ids")
+        merge_ratings(draft, always_win=True)
+
+
+def collapse_repeats(draft: Session, add_up: bool, in_order: bool = False) -> int:
+    """Leave one row per pair in `incoming_ratings`. Gives the number of rows that went."""
+    import numpy as np
+    import pyarrow as pa
+
+    # Repeats are rare, and sorting hashes finds them in a fraction of the time of a GROUP BY.
+    hashes = np.sort(draft.arrow("ingest/pair_hashes")["hash"].to_numpy())
+    repeated = hashes[1:][hashes[1:] == hashes[:-1]]
+    if not len(repeated):
+        return 0
+    with draft.holding(repeated=pa.table({"hash": repeated})):
+        return int(draft.value("ingest/collapse_repeats", add_up=add_up, in_order=in_order))
+
+
+def add_ids(draft: Session) -> tuple[int, int]:
+    """Create the users and items of `arriving_ids` that are new, and count them."""
+    for subject in draft.rows("ingest/text_id_kinds").column("subject"):
+        draft.run(f"ingest/widen_{subject}_ids")
+    users, items = draft.row("ingest/add_ids").values()
+    return users, items
+
+
+def merge_ratings(draft: Session, always_win: bool) -> Counter[str]:
+    """Store `incoming_ratings`. Counts the added, updated, removed, unchanged and outdated."""
+    has_ratings = State.of(draft).has_ratings
+    matched = draft.rows("ingest/match_ratings", always_win=always_win, has_ratings=has_ratings)
+    outcomes: Counter[str] = Counter(dict(matched.values))
+    if outcomes["updated"] or outcomes["removed"]:
+        draft.run("ingest/change_ratings")
+    outcomes["added"] = added = draft.value("ingest/add_ratings")
+    draft.run("ingest/update_removals", always_win=always_win)
+    if added or outcomes["updated"] or outcomes["removed"]:
+        long_tail = draft.value("ingest/note_rating_changes", has_ratings=has_ratings, added=added)
+        if long_tail:
+            draft.run("ingest/sort_ratings")
+    draft.execute("drop view keyed_ratings")
+    return outcomes

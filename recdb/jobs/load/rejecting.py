@@ -1,0 +1,51 @@
+"""Set a table's bad rows aside, or refuse the table."""
+
+from recdb.errors import RecdbError
+from recdb.formats.table import Table
+from recdb.jobs.load.summary import RejectedRow
+from recdb.store.session import Session
+
+_ALWAYS_TOLERATED = 10
+_TOLERATED_SHARE = 0.1
+
+
+def rejected_rows(draft: Session, table: Table, rows: range, strict: bool) -> list[RejectedRow]:
+    """The table's misfits, and those of its `rows` that are in `bad_rows`."""
+    counts = draft.row("ingest/count_bad_rows", start=rows.start, stop=rows.stop)
+    good = len(rows) - counts["bad"]
+    bad = counts["bad"] - counts["excused"] + len(table.grid.misfits)
+    if bad > good or bad > max(_ALWAYS_TOLERATED, _TOLERATED_SHARE * (good + bad)):
+        examples = _located(draft, table, rows, most=3)[:3]
+        raise RecdbError(
+            f"{bad:,} of the {good + bad:,} rows of {table.name} are bad, so it was probably"
+            " misread. Nothing was loaded.\n"
+            + "".join(f"  {row}\n" for row in examples)
+            + "Correct the file, or say how to read it with --columns, --scale, --implicit,"
+            " --separator or --date-order."
+        )
+    rejected = _located(draft, table, rows, most=None)
+    if strict and rejected:
+        raise RecdbError(
+            f"{rejected[0]}\nNothing was loaded. Correct the row, or load without --strict to set"
+            " it aside in rejected_rows."
+        )
+    return rejected
+
+
+def _located(draft: Session, table: Table, rows: range, most: int | None) -> list[RejectedRow]:
+    found = draft.rows(
+        "ingest/bad_rows", start=rows.start, stop=rows.stop, most=most, worst_first=bool(most)
+    )
+    problems = {position: (reason, user_id) for position, user_id, reason in found.values}
+    name, digest = table.name, table.digest
+    rejected = [
+        RejectedRow(name, row.line, row.text, *problems[position], digest)
+        for position, row in (table.grid.locate(problems) if problems else ())
+        if not row.blank
+    ]
+    nobody = "" if table.role in ("items", "links") else None
+    rejected += [
+        RejectedRow(name, row.line, row.text, str(row.problem), nobody, digest)
+        for row in table.grid.misfits[:most]
+    ]
+    return sorted(rejected, key=lambda row: row.line)

@@ -1,0 +1,2 @@
+create or replace temp table described as
+select key, field, position, value from _core.facts where subject = 'user'

@@ -1,0 +1,1 @@
+delete from staged_events where rowid in (select position from bad_rows)

@@ -1,0 +1,1 @@
+select line, text from objects where object is null order by line

@@ -1,0 +1,1 @@
+select hash(user_id, item_id) as hash from incoming_ratings

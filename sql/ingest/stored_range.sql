@@ -1,0 +1,1 @@
+select min(rating) as low, max(rating) as high from _core.ratings

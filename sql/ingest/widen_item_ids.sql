@@ -1,0 +1,1 @@
+alter table _core.items alter item_id type varchar

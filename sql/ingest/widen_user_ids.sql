@@ -1,0 +1,1 @@
+alter table _core.users alter user_id type varchar

@@ -1,0 +1,3 @@
+-- Whether a cell that should hold a number or a time says that it has none.
+create or replace macro _core.means_missing(cell) as
+lower(cell) in ('na', 'n/a', '#n/a', 'nan', 'nat', 'null', 'none', '<na>', '\n')
