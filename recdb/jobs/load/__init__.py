@@ -1,6 +1,6 @@
 """Bring users' data into a draft: files, frames and queries, single ratings, and erasure."""
 
-from recdb.jobs.load.forgetting import forget_user
+from recdb.jobs.load.forgetting import forget_user, wipe_data
 from recdb.jobs.load.job import load
 from recdb.jobs.load.merging import Change, apply_changes
 from recdb.jobs.load.request import Input, LoadRequest, parse_columns, parse_scale
@@ -17,4 +17,5 @@ __all__ = [
     "load",
     "parse_columns",
     "parse_scale",
+    "wipe_data",
 ]

@@ -1,4 +1,4 @@
-"""Remove a user from the loaded data."""
+"""Remove loaded data."""
 
 from recdb.jobs.load.describing import describe_items, describe_users
 from recdb.store.session import Session
@@ -14,3 +14,8 @@ def forget_user(draft: Session, user_id: str) -> bool:
         if user["has_tags"]:
             describe_items(draft)
     return bool(found or rejected_rows)
+
+
+def wipe_data(draft: Session) -> None:
+    """Remove all that was ever loaded."""
+    draft.run("ingest/wipe")
