@@ -2,13 +2,10 @@
 -- one to TIMESTAMPTZ would depend on the machine's time zone.
 create or replace macro _core.parse_time(cell, day_first) as
 case
-    when cell is null then null
-    when not contains(cell, '.') and try_cast(cell as bigint) is not null
-        then _core.unix_time(try_cast(cell as bigint))
     when regexp_full_match(cell, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?')
         then try_cast(cell as timestamp)
-    when regexp_full_match(cell, ' *-?\d+[.,]\d+ *')
-        then _core.unix_time(try_cast(replace(cell, ',', '.') as decimal(30, 6)))
+    when regexp_full_match(cell, ' *-?\d+([.,]\d+)? *')
+        then _core.unix_time(try_cast(replace(cell, ',', '.') as double))
     when regexp_matches(cell, ':\d\d(\.\d+)? ?[+-]\d\d(:?[0-5]\d)? *$')
         then _core.clock_time(regexp_replace(trim(cell), ' ?[+-][\d:]+$', ''), day_first)
             - to_minutes(

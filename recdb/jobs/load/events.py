@@ -47,7 +47,7 @@ def accept_events(
 def _stage(
     draft: Session, tables: list[Table], implicit: bool, date_order: str | None, integer_ids: bool
 ) -> list[range]:
-    id_type, read_id = ("bigint", "only_integer") if integer_ids else ("varchar", "clean_id")
+    id_type = "bigint" if integer_ids else "varchar"
     column, value_type, read_value = (
         ("tag", "varchar", "trimmed")
         if tables[0].role == "tags"
@@ -60,8 +60,7 @@ def _stage(
     spans, start = [], 0
     for table in tables:
         columns = {
-            "user_id": f"_core.{read_id}({cell(table.columns.get('user_id'))})",
-            "item_id": f"_core.{read_id}({cell(table.columns['item_id'])})",
+            **_id_columns(table, integer_ids),
             "value": f"_core.{read_value}({cell(table.columns.get(column))})",
             "time": cell(table.columns.get("time")),
         }
@@ -72,6 +71,18 @@ def _stage(
         spans.append(range(start, start + count))
         start += count
     return spans
+
+
+def _id_columns(table: Table, integer_ids: bool) -> dict[str, str]:
+    cells = {name: cell(table.columns.get(name)) for name in ("user_id", "item_id")}
+    if not integer_ids:
+        return {name: f"_core.clean_id({text})" for name, text in cells.items()} | {
+            "ids_fit": "true"
+        }
+    numbers = {name: f"try_cast({text} as bigint)" for name, text in cells.items()}
+    # The cast alone would take 007 for 7, and 3.5 for 4.
+    fits = [f"{numbers[name]}::varchar is not distinct from {cells[name]}" for name in cells]
+    return numbers | {"ids_fit": " and ".join(fits)}
 
 
 def _reread_numbered_days(draft: Session, start: int) -> None:
