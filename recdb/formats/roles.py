@@ -52,7 +52,7 @@ def role_by_columns(found: set[str], hint: Role | None) -> Role | None:
 def role_by_cells(grid: Grid) -> Role:
     """For a file with no header and a name that says nothing."""
     last = [row[min(2, grid.width - 1)] for row in grid.sample]
-    if 2 * sum(map(is_number, last)) > len(last) and grid.width <= 4:
+    if 2 * sum(map(is_number, last)) > len(last) and not any(any(r[4:]) for r in grid.sample):
         titled = all(re.search(r"\w \w|\(\d{4}\)", row[1]) for row in grid.sample)
         if not titled:
             return "ratings"

@@ -1,5 +1,6 @@
 """Find the files behind a path: in a folder, in a zip, under gzip."""
 
+import errno
 import gzip
 import re
 import shutil
@@ -11,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from uuid import uuid4
 
-from recdb.errors import RecdbError
+from recdb.errors import RecdbError, StorageError
 from recdb.formats.limits import check_unpacked_size
 
 _DATA_SUFFIXES = {
@@ -65,6 +66,8 @@ def reading(name: str) -> Iterator[None]:
         yield
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
         reason = getattr(error, "strerror", None) or error
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise StorageError(f"There is no room on the disk to unpack {name}.") from error
         raise RecdbError(f"{name} cannot be read: {reason}.") from error
 
 

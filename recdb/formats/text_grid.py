@@ -13,7 +13,7 @@ from recdb.formats.grid import Row, column_names
 from recdb.formats.layout import find_layout
 from recdb.formats.limits import MAX_ROW_BYTES, row_too_long
 from recdb.formats.options import ReadOptions
-from recdb.formats.sources import Source, scratch_file
+from recdb.formats.sources import Source, reading, scratch_file
 
 _HEAD_LINES = 1000
 
@@ -30,9 +30,10 @@ def as_utf8(source: Source, scratch: Path) -> tuple[Path, str]:
 
     from charset_normalizer import from_bytes
 
-    # Left to choose among all encodings, or to refuse odd text, it garbles real files.
-    encodings = ["utf_8", "cp1252", "utf_16"]
-    text = from_bytes(source.path.read_bytes(), cp_isolation=encodings, threshold=100).best()
+    # The first of these that fits: left to judge, it takes some short UTF-8 for Windows-1252.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    readings = from_bytes(source.path.read_bytes(), cp_isolation=encodings, threshold=100)
+    text = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
     if text is None:
         raise not_text(source.name)
     copy = scratch_file(scratch)
@@ -89,7 +90,7 @@ class TextGrid:
         if self._tidied:
             return False
         self._tidied = scratch_file(self._scratch)
-        with self._tidied.open("w", encoding="utf-8", newline="") as copy:
+        with reading(self.name), self._tidied.open("w", encoding="utf-8", newline="") as copy:
             copy.writelines(f"{text}\n" for _, _, text in self._fitting_rows(self.misfits))
         return True
 
@@ -131,7 +132,7 @@ class TextGrid:
                 elif len(cells) >= width and not any(cells[width:]):
                     yield line, text, dialect.text(cells[:width])
                 elif any(cells):
-                    problem = f"the row has {len(cells)} cells, and the table has {width} columns"
+                    problem = f"expected {width} cells, found {len(cells)}"
                     misfits.append(Row(line, text, cells, problem))
 
     def _open(self) -> TextIO:

@@ -18,7 +18,7 @@ titles as (
 
 -- A title's names, and the parts of a name such as 'Star Wars: Episode VI - Return of the Jedi'.
 names as (
-    select exported, owner, _core.title_spelling(key) as name, alias, part, has_article
+    select exported, owner, _core.title_spelling(key) as name, key, alias, part, has_article
     from (
         select
             exported,
@@ -47,7 +47,10 @@ by_title as (
         min(
             case
                 when rows.not_a_film or rows.imdb_id != items.imdb_id then 100
-                when given.part or stored.part then if(rows.year = items.year, 40, null)
+                when (given.part or stored.part) and rows.year is distinct from items.year then null
+                -- 'After.Life' is not 'Resident Evil: Afterlife', though both are from one year.
+                when given.part or stored.part
+                    then if(stored.part and contains(stored.key, ' '), 40, 99)
                 when abs(rows.year - items.year) > 1 then 100
                 when rows.year = items.year then 10 + given.alias + stored.alias
                 -- With no year to confirm it, 'The Frozen' is not 'Frozen'.

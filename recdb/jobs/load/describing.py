@@ -8,8 +8,12 @@ _READ_AS = {
     "integer": "_core.plain_integer(_core.clean_id({}))",
     "number": "nullif(_core.parse_number({}), 'nan')",
     "boolean": "try_cast({} as boolean)",
-    "date": "_core.parse_time({}, null::boolean)::date",
-    "time": "_core.parse_time({}, null::boolean)",
+    "number with commas": r"try_cast(regexp_replace({}, '[,\pZ]', '', 'g') as double)",
+    "number with points": r"nullif(_core.parse_number(regexp_replace({}, '[.\pZ]', '', 'g')), 'nan')",
+    "day first": "_core.parse_time({}, true)",
+    "month first": "_core.parse_time({}, false)",
+    "day first date": "_core.parse_time({}, true)::date",
+    "month first date": "_core.parse_time({}, false)::date",
 }
 
 
@@ -29,11 +33,15 @@ def describe_users(draft: Session) -> None:
 
 def _field_kinds(draft: Session) -> tuple[dict[str, str], set[str]]:
     fields = draft.rows("ingest/field_types", list_fields=list(LIST_FIELDS)).values
-    kinds = {
-        name: draft.value("ingest/date_kind", field=name) if kind == "dated" else kind
-        for name, kind, _ in fields
-    }
+    kinds = {name: _date_kind(draft, name) if kind == "dated" else kind for name, kind, _ in fields}
     return kinds, {name for name, _, addresses in fields if addresses}
+
+
+def _date_kind(draft: Session, field: str) -> str:
+    day_first, whole_days = draft.row("ingest/date_kind", field=field).values()
+    if day_first is None:
+        return "text"
+    return ("day first" if day_first else "month first") + (" date" if whole_days else "")
 
 
 def _write_details(draft: Session, subject: str, kinds: dict[str, str]) -> None:

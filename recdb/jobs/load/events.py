@@ -1,5 +1,6 @@
 """Stage ratings or tags: who, what, a value and when."""
 
+import re
 from functools import partial
 
 from recdb.errors import RecdbError
@@ -59,6 +60,8 @@ def _stage(
     )
     spans, start = [], 0
     for table in tables:
+        if implicit:
+            _refuse_doubtful_counts(table)
         columns = {
             **_id_columns(table, integer_ids),
             "value": f"_core.{read_value}({cell(table.columns.get(column))})",
@@ -83,6 +86,18 @@ def _id_columns(table: Table, integer_ids: bool) -> dict[str, str]:
     # The cast alone would take 007 for 7, and 3.5 for 4.
     fits = [f"{numbers[name]}::varchar is not distinct from {cells[name]}" for name in cells]
     return numbers | {"ids_fit": " and ".join(fits)}
+
+
+def _refuse_doubtful_counts(table: Table) -> None:
+    position = table.columns.get("rating")
+    cells = [] if position is None else [row[position] for row in table.grid.sample]
+    dotted = [cell for cell in cells if "." in cell]
+    grouped = all(re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", cell) for cell in dotted)
+    if dotted and grouped and any(cell.isdecimal() for cell in cells):
+        raise RecdbError(
+            f"{table.name}: cannot tell whether the point in the count {dotted[0]} marks decimals"
+            " or thousands. Save the counts without thousands separators."
+        )
 
 
 def _reread_numbered_days(draft: Session, start: int) -> None:

@@ -25,9 +25,10 @@ def rejected_rows(draft: Session, table: Table, rows: range, strict: bool) -> li
         )
     rejected = _located(draft, table, rows, most=None)
     if strict and rejected:
+        first = rejected[0]
         raise RecdbError(
-            f"{rejected[0]}\nNothing was loaded. Correct the row, or load without --strict to set"
-            " it aside in rejected_rows."
+            f"{first.file}, line {first.line}: {first.reason}. Nothing was loaded.\n"
+            "Correct the row, or load without --strict to set it aside in rejected_rows."
         )
     return rejected
 

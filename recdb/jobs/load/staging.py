@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TypeVar
@@ -27,8 +27,10 @@ def workspace(draft: Draft) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch)
-        for name in set(draft.rows("ingest/temporary_tables").column("table_name")) - others:
-            draft.execute(f"drop table temp.{name}")
+        # After a fatal error this fails too, and would hide the cause.
+        with suppress(RecdbError):
+            for name in set(draft.rows("ingest/temporary_tables").column("table_name")) - others:
+                draft.execute(f"drop table temp.{name}")
 
 
 def read_given(
@@ -53,7 +55,7 @@ def read_given(
             if not isinstance(cause, unreadable):
                 raise
             if not grid.tidy():
-                raise RecdbError(f"{grid.name} cannot be read. {error}") from error
+                raise type(error)(f"{grid.name} cannot be read. {error}") from error
 
 
 def cell(position: int | None) -> str:
