@@ -11,6 +11,10 @@ class BusyError(RecdbError):
     """Another job or client holds the file. Trying again later may work."""
 
 
+class StorageError(RecdbError):
+    """The disk or the memory gave out, so the job cannot go on."""
+
+
 class UnsuitableDataError(RecdbError):
     """The data cannot feed a model, as when `trending` finds no timestamps."""
 

@@ -8,9 +8,10 @@ create table _core.state (
     co_rating_threshold integer,
     -- The ratings_revision that the summaries reflect.
     summarized_revision bigint not null default 0,
-    -- What co_ratings and the stored lists were computed from; they are stale when it differs.
-    co_ratings_basis varchar,
-    stored_lists_basis varchar,
+    -- What co_ratings and the stored lists were computed from. Null asks for new ones.
+    co_ratings_revision bigint,
+    lists_revision bigint,
+    lists_version integer,
     -- The inbox that was last drained and how far, published with the rows themselves.
     inbox_id varchar,
     inbox_position bigint not null default 0,
@@ -42,33 +43,36 @@ create table _core.co_ratings (
 create table _core.models (
     model_name varchar not null,
     algorithm varchar not null,
-    -- Only the settings that were given, so that the rest follow recdb's defaults.
-    settings json not null,
+    -- JSON. Only the settings that were given, so that the rest follow recdb's defaults.
+    settings varchar not null,
     active_version integer,
     held boolean not null,
     -- Set up by refresh and not by a user, so skipped quietly while the data cannot feed it.
     standard boolean not null,
     -- Kept after drop-model, so that refresh does not set a standard model up again.
     dropped boolean not null,
-    -- Why the latest fit is not serving, and the data that was found unsuitable.
+    -- How the latest fit went wrong (skipped, refused or failed), why, and on which data.
+    setback varchar,
     problem varchar,
-    unsuitable_basis varchar
+    tried_revision bigint
 );
 
 create table _core.default_models (question varchar not null, model_name varchar not null);
 
+-- Settings, parameters and details are JSON.
 create table _core.versions (
     version_id integer not null,
     model_name varchar not null,
     algorithm varchar not null,
-    settings json not null,
-    full_settings json not null,
+    settings varchar not null,
+    full_settings varchar not null,
     shape varchar not null,
-    parameters json not null,
-    details json not null,
+    parameters varchar not null,
+    details varchar not null,
     reads_item_text boolean not null,
     fitted_at timestamp not null,
     fit_seconds double not null,
+    rating_count bigint not null,
     ratings_revision bigint not null,
     items_revision bigint not null,
     -- Users whose ratings changed up to this revision have been folded in.
@@ -80,31 +84,32 @@ create table _core.item_terms (
     version_id integer not null,
     item_key integer not null,
     prior double,
-    bias float
+    bias double
 );
 
 create table _core.item_factors (
     version_id integer not null,
     item_key integer not null,
-    bias float not null,
+    bias double not null,
     factors float[] not null
 );
 
 create table _core.user_terms (
     version_id integer not null,
     user_key integer not null,
-    bias float not null,
+    bias double not null,
     factors float[]
 );
 
--- A rating of `from_key` speaks for `to_key`. The biases are repeated here to save a join.
+-- A rating of `from_key` speaks for `to_key`. Their biases are repeated here to save joins.
 create table _core.item_links (
     version_id integer not null,
     from_key integer not null,
     to_key integer not null,
     weight float not null,
     co_rating_count integer,
-    from_bias float
+    from_bias double,
+    to_bias double
 );
 
 -- The ratings of `from_key` speak to the user `to_key`, by which the rows are sorted.
@@ -113,8 +118,7 @@ create table _core.user_links (
     to_key integer not null,
     from_key integer not null,
     weight float not null,
-    co_rating_count integer,
-    from_bias float
+    co_rating_count integer
 );
 
 create table _core.stored_lists (
@@ -136,7 +140,7 @@ create table _core.runs (
 );
 
 -- Files taken from a watched folder, so that each is loaded once.
-create table _core.watched_files (name varchar not null, size bigint not null, modified_ns bigint not null);
+create table _core.watched_files (fingerprint varchar not null);
 
 -- The views and macros that recdb made in `main`, to tell them from users' own.
 create table _core.installed (name varchar not null);

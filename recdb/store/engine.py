@@ -24,7 +24,7 @@ class Limits:
 
 
 class AutocommitDialect(duckdb_engine.Dialect):
-    """recdb needs no transactions: a published file never changes, and a failed draft is dropped."""
+    """No transactions: a published file never changes, and a failed draft is dropped."""
 
     supports_statement_cache = False
 
@@ -52,6 +52,7 @@ def new_instance(limits: Limits, spill_folder: Path) -> duckdb.DuckDBPyConnectio
     """
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
+        "python_enable_replacements": False,
         "temp_directory": str(spill_folder),
     }
     if limits.threads:

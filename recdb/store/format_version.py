@@ -7,6 +7,10 @@ from recdb.errors import RecdbError
 from recdb.store.session import Session
 
 
+class OlderFormatError(RecdbError):
+    """The file is not in the present format yet. Any job brings it there."""
+
+
 def known_formats() -> list[str]:
     """Oldest first. A migration's file name starts with its revision."""
     migrations = files("recdb_migrations").joinpath("versions").iterdir()

@@ -4,7 +4,6 @@ DuckDB allows one writing process or many readers, never both. So a job works on
 and renames it into place. Readers are never blocked and never see half a job.
 """
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,7 +15,7 @@ from recdb.errors import RecdbError
 from recdb.store.engine import Limits, attach_read_only, engine_on, new_instance
 from recdb.store.locks import job_lock, writers_kept_out
 from recdb.store.session import Session, literal
-from recdb.store.sidecars import beside, share_permissions
+from recdb.store.sidecars import beside, share_permissions, sync
 
 
 class Draft(Session):
@@ -48,15 +47,15 @@ class Draft(Session):
         # DETACH alone would hide a failed checkpoint, as on a full disk.
         self.execute("checkpoint recdb; use memory; detach recdb", step="publish")
         share_permissions(self.live, self._file)
-        _sync(self._file)
+        sync(self._file)
         if beside(self.live, "wal").exists():
             # A crashed client's log. Its rows are in the draft, and beside the new file it would
             # be replayed again. `_recover` finishes these steps if we die between them.
             self._file = self._file.replace(beside(self.live, "next"))
-            _sync(self.live.parent)
+            sync(self.live.parent)
             beside(self.live, "wal").unlink()
         self._file.replace(self.live)
-        _sync(self.live.parent)
+        sync(self.live.parent)
 
     def _copy_source_to(self, file: Path) -> None:
         if tables := [name for (name,) in self.rows("store/newer_types").values]:
@@ -107,11 +106,3 @@ def _recover(live: Path) -> None:
         finished.unlink()
     else:
         finished.replace(live)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

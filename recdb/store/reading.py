@@ -17,7 +17,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 
 from recdb.errors import RecdbError
 from recdb.store.engine import Limits, attach_read_only, engine_on, new_instance
-from recdb.store.format_version import known_formats, stored_format
+from recdb.store.format_version import OlderFormatError, known_formats, stored_format
 from recdb.store.session import Session
 
 
@@ -38,6 +38,20 @@ class Snapshot(Session):
         """Lives as long as the generation."""
         generation: Generation = self.connection.info["generation"]
         return generation.cache
+
+    @contextmanager
+    def disposable(self) -> Iterator[None]:
+        """For work that leaves temporary tables or settings that no later question should find."""
+        try:
+            yield
+        finally:
+            self.connection.invalidate()
+
+    def fact(self, name: str) -> dict[str, Any]:
+        if name not in self.cache:
+            self.cache[name] = self.row(name)
+        fact: dict[str, Any] = self.cache[name]
+        return fact
 
 
 class Reader:
@@ -111,7 +125,9 @@ class Reader:
         if stored is None:
             raise RecdbError(f"{self._path} holds no recdb data yet. Load some with `recdb load`.")
         if stored != known_formats()[-1]:
-            raise RecdbError(f"{self._path} is from an older recdb. Run `recdb migrate` on it.")
+            raise OlderFormatError(
+                f"{self._path} is from an older recdb. Run `recdb migrate` on it."
+            )
 
 
 def no_database(path: Path) -> RecdbError:

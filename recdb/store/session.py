@@ -1,16 +1,15 @@
 """The one place that runs SQL."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from recdb.errors import RecdbError
+from recdb.errors import RecdbError, StorageError
 from recdb.sql_files import sql_text
 
 if TYPE_CHECKING:
@@ -18,6 +17,13 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _RAISED_BY_MACRO = "Invalid Input Error: recdb: "
+_GAVE_OUT = (
+    duckdb.FatalException,
+    duckdb.IOException,
+    duckdb.OutOfMemoryException,
+    duckdb.TransactionException,
+)
+_parsed: dict[str, list[tuple[str, set[str]]]] = {}
 
 
 @dataclass(frozen=True)
@@ -58,21 +64,37 @@ class Session:
         self.rows(name, **parameters)
 
     def rows(self, name: str, /, **parameters: object) -> Rows:
-        rows = Rows((), [])
-        for statement, names in _statements(name):
-            rows = self.execute(statement, {key: parameters[key] for key in names}, step=name)
-        return rows
+        return self.rows_of(sql_text(name), parameters, step=name)
+
+    def rows_of(self, text: str, parameters: Mapping[str, object], step: str) -> Rows:
+        """For the text of several files put together."""
+        results = [self.execute(*bound, step=step) for bound in self._bound(text, parameters)]
+        return results[-1]
 
     def row(self, name: str, /, **parameters: object) -> dict[str, Any]:
         (row,) = self.rows(name, **parameters).dicts()
         return row
+
+    def fact(self, name: str) -> dict[str, Any]:
+        """Like `row`, but a session whose data cannot change may remember it."""
+        return self.row(name)
 
     def value(self, name: str, /, **parameters: object) -> Any:
         return self.rows(name, **parameters).values[0][0]
 
     def arrow(self, name: str, /, **parameters: object) -> "pa.Table":
         with explained(name):
-            return self.duckdb.execute(sql_text(name), parameters).to_arrow_table()
+            ((query, used),) = self._bound(sql_text(name), parameters)
+            return self.duckdb.sql(query, params=used or None).to_arrow_table()
+
+    def frame(self, name: str, /, **parameters: object) -> "pd.DataFrame":
+        with explained(name):
+            return self.duckdb.execute(*self._bound(sql_text(name), parameters)[0]).df()
+
+    def arrays(self, name: str, /, **parameters: object) -> dict[str, Any]:
+        """A NumPy array for each column, none of which may hold a null."""
+        with explained(name):
+            return self.duckdb.execute(*self._bound(sql_text(name), parameters)[0]).fetchnumpy()
 
     def execute(
         self, statement: str, parameters: Mapping[str, object] | None = None, step: str = ""
@@ -89,9 +111,22 @@ class Session:
         """Let SQL read these Arrow tables or DataFrames by name."""
         for name, table in tables.items():
             self.duckdb.register(name, table)
-        yield
-        for name in tables:
-            self.duckdb.unregister(name)
+        try:
+            yield
+        finally:
+            # After a fatal error this fails too, and would hide the cause.
+            with suppress(duckdb.Error):
+                for name in tables:
+                    self.duckdb.unregister(name)
+
+    def _bound(
+        self, text: str, parameters: Mapping[str, object]
+    ) -> list[tuple[str, dict[str, object]]]:
+        """Each statement with the parameters that it names, since DuckDB refuses any others."""
+        if text not in _parsed:
+            found = self.duckdb.extract_statements(text)
+            _parsed[text] = [(statement.query, statement.named_parameters) for statement in found]
+        return [(query, {key: parameters[key] for key in keys}) for query, keys in _parsed[text]]
 
 
 @contextmanager
@@ -99,13 +134,20 @@ def explained(step: str = "") -> Iterator[None]:
     """Turn DuckDB's failures into a `RecdbError` that names the step."""
     try:
         yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
     except (DBAPIError, duckdb.Error) as error:
-        message = str(error.orig if isinstance(error, DBAPIError) else error)
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        message = str(cause)
         if message.startswith(_RAISED_BY_MACRO):
             raise RecdbError(message.removeprefix(_RAISED_BY_MACRO)) from None
         if step:
             message = f"{message.splitlines()[0]} (in step {step})"
-        raise RecdbError(message) from error
+        if "attached in read-only mode" in message:
+            message = "This query only reads. To change tables of your own, add --write."
+        raise (StorageError if isinstance(cause, _GAVE_OUT) else RecdbError)(message) from error
 
 
 def quoted(name: str) -> str:
@@ -116,10 +158,3 @@ def quoted(name: str) -> str:
 def literal(text: object) -> str:
     """`text` as a string literal, for ATTACH and COMMENT, which take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
-
-
-@cache
-def _statements(name: str) -> list[tuple[str, set[str]]]:
-    with duckdb.connect() as parser:
-        statements = parser.extract_statements(sql_text(name))
-        return [(statement.query, statement.named_parameters) for statement in statements]

@@ -19,3 +19,12 @@ def share_permissions(database: Path, other: Path) -> None:
             # The group first: only root may give a file away, but any member may set its group.
             os.chown(other, -1, model.st_gid)
             os.chown(other, model.st_uid, -1)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,5 @@
+"""`python -m recdb`."""
+
+from recdb.cli import main
+
+main()

@@ -1,0 +1,78 @@
+"""Top lists for many users at once, into the temporary table `all_lists`.
+
+The array scorers give the lists that the model fills alone. The few that need the fallback are
+left to the macro, so that its rules stand in one place.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from recdb.kernels.threads import spans
+from recdb.shapes import ItemNeighbors, Shape, top_lists
+from recdb.shapes.arrays import Floats, Integers, Mask, with_values
+from recdb.store.matrix import Matrix
+from recdb.store.session import Session
+from recdb.store.shape_reading import read_shape
+
+_ROWS_AT_ONCE = 1_000_000
+_SCORES_AT_ONCE_IN_SQL = 4_000_000
+
+
+def start_lists(session: Session, n: int, filters: dict[str, Any]) -> None:
+    session.run("lists/start", n=n, **filters)
+
+
+def add_lists(
+    session: Session,
+    matrix: Matrix,
+    users: Integers,
+    n: int,
+    model: str | None,
+    filters: dict[str, Any],
+) -> None:
+    """`users` are positions in `matrix`; `filters` come from `filter_parameters`."""
+    chosen = session.row("ask/model", question="recommend", model=model)["model"]
+    shape = read_shape(session, chosen["version_id"], matrix.users, matrix.items)
+    allowed = np.zeros(len(matrix.items), bool)
+    allowed[matrix.items.positions(session.arrays("lists/allowed", **filters)["key"])] = True
+    skip, include_seen = filters["skip"], filters["include_seen"]
+    length = min(n + skip, int(allowed.sum()))
+    if length <= skip:
+        return
+
+    ratings = matrix.data.ratings
+    for span in spans(len(users), max(1, _ROWS_AT_ONCE // length)):
+        histories, keys = ratings[users[span]], matrix.users.keys[users[span]]
+        items, scores = top_lists(
+            shape, histories, users[span], length, allowed, include_seen, ratings
+        )
+        seen = 0 if include_seen else with_values(histories, allowed[histories.indices]).sum(axis=1)
+        short = (items >= 0).sum(axis=1) < np.minimum(length, allowed.sum() - seen)
+        for_macro = short | _only_dislikes(shape, histories, scores)
+
+        rows, places = np.nonzero((items[:, skip:] >= 0) & ~for_macro[:, None])
+        places += skip
+        found = {
+            "user_key": keys[rows],
+            "rank": places + 1,
+            "item_key": matrix.items.keys[items[rows, places]],
+            "score": scores[rows, places],
+        }
+        with session.holding(new_rows=pa.table(found)):
+            session.run("lists/add_scored", source=chosen["model_name"])
+
+        left = keys[for_macro]
+        for part in spans(len(left), max(1, _SCORES_AT_ONCE_IN_SQL // len(matrix.items))):
+            with session.holding(new_rows=pa.table({"user_key": left[part]})):
+                session.run("lists/add_asked", n=n, model=model, **filters)
+
+
+def _only_dislikes(shape: Shape, histories: csr_array, scores: Floats) -> Mask:
+    """For these users the fallback may come before the model's own rows."""
+    if not isinstance(shape, ItemNeighbors) or shape.vote is None:
+        return np.zeros(len(scores), bool)
+    best = np.maximum.reduceat(histories.data, histories.indptr[:-1])
+    return np.asarray((shape.vote.of(best) < 0) & (scores < 0).any(axis=1))

@@ -1,0 +1,1 @@
+from co_rated($item, n := $n)

@@ -1,0 +1,1 @@
+from explain_score($user, $item, model := $model, _given := $given)

@@ -1,0 +1,1 @@
+from find_items($text, n := $n)

@@ -1,0 +1,1 @@
+select distinct unnest(genres) as genre from _core.items order by genre

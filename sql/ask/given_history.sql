@@ -1,0 +1,1 @@
+select item_key, rating from given_ratings

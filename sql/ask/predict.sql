@@ -1,0 +1,1 @@
+select predict($user, $item, model := $model, _given := $given) as prediction

@@ -1,0 +1,6 @@
+from recommend(
+    $user, n := $n, model := $model,
+    genre := $genre, min_year := $min_year, max_year := $max_year, min_ratings := $min_ratings,
+    among := $among::json::varchar[], excluding := $excluding::json::varchar[],
+    include_seen := $include_seen, skip := $skip, _given := $given
+)

@@ -1,0 +1,1 @@
+from scores($user, model := $model, _given := $given)

@@ -1,0 +1,1 @@
+from similar_users($user, n := $n, model := $model, _given := $given)

@@ -1,0 +1,1 @@
+delete from runs where run_id in (select value from json_each(:run_ids))

@@ -1,0 +1,1 @@
+insert or replace into runs values (:run_id, :record)

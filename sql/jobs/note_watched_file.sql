@@ -1,0 +1,1 @@
+insert into _core.watched_files values ($fingerprint)

@@ -1,0 +1,4 @@
+-- A user's statements may have moved elsewhere, or left a transaction open, which BEGIN refuses.
+use recdb.main;
+begin;
+commit

@@ -1,0 +1,1 @@
+select fingerprint from _core.watched_files

@@ -1,0 +1,1 @@
+copy named_lists to $path (format parquet)

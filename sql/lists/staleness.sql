@@ -1,0 +1,6 @@
+select
+    serving.models[''].version_id as default_version,
+    state.lists_version,
+    state.stored_list_length
+from _core.state as state, _core.serving as serving
+where serving.question = 'recommend'

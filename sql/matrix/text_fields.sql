@@ -1,0 +1,1 @@
+select distinct field from _core.item_features order by field

@@ -1,0 +1,1 @@
+update _core.models set held = false where model_name = $name

@@ -1,0 +1,2 @@
+delete from _core.default_models where question = $question;
+insert into _core.default_models values ($question, $name)

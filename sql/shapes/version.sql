@@ -1,0 +1,1 @@
+select shape, parameters from _core.versions where version_id = $version

@@ -1,0 +1,9 @@
+-- One row per user who has rated. DuckDB and Spark both run this file.
+select
+    user_key,
+    count(*) as rating_count,
+    avg(rating) as rating_mean,
+    stddev_samp(rating) as rating_stddev
+from _core.ratings
+group by user_key
+order by user_key
