@@ -4,7 +4,7 @@ import signal
 import sys
 
 # Importing these adds their commands.
-from recdb.cli import asking, changing, looking, starting  # noqa: F401
+from recdb.cli import asking, changing, evaluating, looking, reporting, starting  # noqa: F401
 from recdb.cli.app import app
 from recdb.cli.exit_codes import ExitCode
 from recdb.cli.output import note

@@ -127,6 +127,12 @@ def refresh(
         bool, Option("--ratings-only", help="Publish new ratings without refitting.")
     ] = False,
     force: _Force = False,
+    spark: Annotated[
+        str | None, Option(metavar="MASTER", help="Do the heavy work on this Spark cluster.")
+    ] = None,
+    staging: Annotated[
+        str | None, Option(metavar="FOLDER", help="A folder that the cluster shares.")
+    ] = None,
     min_co_ratings: Annotated[
         int | None, _stored("co_ratings keeps pairs with this many co-raters. At first 5.")
     ] = None,
@@ -144,6 +150,8 @@ def refresh(
         "watch": watch,
         "url": url,
         "query": query,
+        "spark": spark,
+        "staging": staging,
         "min_co_ratings": min_co_ratings,
         "max_co_rated_items": max_co_rated_items,
         "stored_list_length": stored_list_length,

@@ -10,6 +10,8 @@ from sqlalchemy import Engine
 from recdb.database.analysis import Analysis
 from recdb.database.answers import Answers
 from recdb.database.changes import Changes
+from recdb.database.evaluating import Evaluating
+from recdb.database.reporting import Reporting
 from recdb.errors import RecdbError
 from recdb.progress import Progress, silent
 from recdb.store.engine import Limits
@@ -19,7 +21,7 @@ from recdb.units import size_in_bytes
 DEFAULT_WAIT_SECONDS = 60
 
 
-class Database(Answers, Changes, Analysis):
+class Database(Answers, Changes, Analysis, Evaluating, Reporting):
     """One recdb file. Safe to share between threads; it follows each publish by itself."""
 
     @property

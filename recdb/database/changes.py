@@ -70,6 +70,8 @@ class Changes(Part):
         watch: str | PathLike[str] | None = None,
         url: str | None = None,
         query: str | None = None,
+        spark: Any = None,
+        staging: str | PathLike[str] | None = None,
         min_co_ratings: int | None = None,
         max_co_rated_items: int | None = None,
         stored_list_length: int | None = None,
@@ -77,16 +79,23 @@ class Changes(Part):
         """Take in new ratings, then bring summaries, models and stored lists up to date.
 
         A model that fails or is refused does not stop the rest: it is logged, and the result's
-        `ok` is false. `force` refits every model and skips the gate. The last three are stored.
+        `ok` is false. `force` refits every model and skips the gate. `spark` is a master URL or a
+        SparkSession, and `staging` a folder that the cluster shares. The last three are stored.
         """
         from recdb.jobs.load import LoadRequest
         from recdb.jobs.refresh import RefreshRequest, Settings, refresh
 
+        hire = None
+        if spark is not None or staging is not None:
+            from recdb.jobs.spark import hire_spark
+
+            hire = hire_spark(spark, staging)
         request = RefreshRequest(
             ratings_only,
             force,
             None if watch is None else Path(watch),
             LoadRequest(url=url, query=query) if url or query else None,
+            hire,
             Settings(min_co_ratings, max_co_rated_items, stored_list_length),
         )
         run = refresh(self._site, request)

@@ -1,23 +1,19 @@
 """Fit one model, pass it through the gate, and make it the active version."""
 
 import json
-import os
 import time
 from dataclasses import dataclass
 
-from recdb.errors import RecdbError, UnsuitableDataError
+from recdb.errors import RecdbError, StorageError, UnsuitableDataError
 from recdb.jobs.gate import not_finite, objection
 from recdb.jobs.job import Job
 from recdb.jobs.run import Step
 from recdb.models import configure
 from recdb.models.base import Model
-from recdb.shapes import Shape, TrainingData
-from recdb.store.engine import Limits
+from recdb.shapes import Shape
 from recdb.store.matrix import Matrix
 from recdb.store.session import Session
 from recdb.store.shape_writing import SHAPE_NAMES, parameters_of, write_shape
-
-_BYTES_A_RATING = 16
 
 
 @dataclass(frozen=True)
@@ -42,15 +38,18 @@ def plan(session: Session) -> dict[str, Planned]:
 
 def refit(job: Job, planned: Planned, force: bool) -> Step:
     """What goes wrong with the model itself ends in the step, and leaves the job running."""
-    draft, matrix = job.draft, job.matrix
+    draft = job.draft
+    job.summarize()
     job.changed = True
     with job.step(planned.name) as step:
         started = time.perf_counter()
         try:
             model = configure(planned.algorithm, json.loads(planned.settings))
-            shape = fit_within(job.site.limits, model, matrix.data)
+            shape, matrix = job.worker.fit(model, step)
         except UnsuitableDataError as error:
             return _set_back(draft, step, "skipped", f"The data cannot feed it: {error}.")
+        except StorageError:
+            raise
         except Exception as error:
             reason = str(error) if isinstance(error, RecdbError) else repr(error)
             return _set_back(draft, step, "failed", reason)
@@ -64,19 +63,6 @@ def refit(job: Job, planned: Planned, force: bool) -> Step:
             return _set_back(draft, step, "refused", f"{doubt} {advice}")
         activate(draft, planned.name, model, shape, matrix, seconds)
     return step
-
-
-def fit_within(limits: Limits, model: Model, data: TrainingData) -> Shape:
-    """Refuse beforehand a fit that the memory cannot hold."""
-    allowed = limits.memory_bytes or os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    needed = model.memory_needed(data) + _BYTES_A_RATING * data.ratings.nnz
-    if needed > allowed:
-        source = "--memory-limit allows" if limits.memory_bytes else "this machine has"
-        raise RecdbError(
-            f"These settings need about {needed / 1e9:.3g} GB of memory, and {source}"
-            f" {allowed / 1e9:.3g} GB. Choose smaller ones."
-        )
-    return model.fit(data)
 
 
 def activate(

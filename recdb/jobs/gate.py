@@ -10,7 +10,7 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from recdb.shapes import Shape, pair_scores
-from recdb.shapes.arrays import Floats, Mask
+from recdb.shapes.arrays import Floats, Integers, Mask
 from recdb.store.matrix import Matrix
 from recdb.store.session import Session
 from recdb.store.shape_reading import read_shape
@@ -32,11 +32,16 @@ def not_finite(part: object, name: str = "") -> bool:
     return isinstance(part, float) and math.isnan(part)
 
 
+def sample(draft: Session) -> tuple[Integers, Integers]:
+    """The keys of the users and items whose scores are compared."""
+    keys = draft.row("models/gate_sample", users=_SAMPLED_USERS, items=_SAMPLED_ITEMS)
+    return np.array(keys["user_keys"], int), np.array(keys["item_keys"], int)
+
+
 def objection(draft: Session, matrix: Matrix, refit: Shape, serving_version: int) -> str | None:
     """Why the refit should not replace the serving version."""
-    basis = draft.row("models/gate_basis", version=serving_version, users=_SAMPLED_USERS)
-    users = matrix.users.positions(np.array(basis["user_keys"], int))
-    items = np.argsort(-matrix.data.item_counts, kind="stable")[:_SAMPLED_ITEMS]
+    user_keys, item_keys = sample(draft)
+    users, items = matrix.users.positions(user_keys), matrix.items.positions(item_keys)
     if not len(users):
         return None
     pairs = np.repeat(users, len(items)), np.tile(items, len(users))
@@ -52,7 +57,7 @@ def objection(draft: Session, matrix: Matrix, refit: Shape, serving_version: int
             return f"It scores {has} of the sampled {kind}, and the serving version {had}."
 
     # A model of a tenth of the data is a rough one, so less is asked as the data grows.
-    smaller, larger = sorted((basis["rating_count"], matrix.data.ratings.nnz))
+    smaller, larger = sorted(draft.row("models/gate_basis", version=serving_version).values())
     needed = _LEAST_AGREEMENT * math.sqrt(smaller / larger)
     if (found := agreement(before, after)) < needed:
         return (

@@ -2,26 +2,24 @@
 
 import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from recdb.errors import RecdbError
 from recdb.jobs.catch_up import catch_up
 from recdb.jobs.load import apply_changes
 from recdb.jobs.run import Run, Step
-from recdb.jobs.stored_lists import lists_follow_default, store_lists
+from recdb.jobs.stored_lists import lists_follow_default
 from recdb.jobs.summaries import (
     co_ratings_are_stale,
-    count_co_ratings,
     summaries_are_stale,
-    summarize,
 )
+from recdb.jobs.worker import Worker
 from recdb.kernels.threads import limit_threads
+from recdb.store.engine import Limits
 from recdb.store.installing import install, install_helpers, uninstall
-from recdb.store.matrix import Matrix, read_matrix
 from recdb.store.migrating import migrate
 from recdb.store.publishing import Draft, open_draft
 from recdb.store.reading import no_database
@@ -29,11 +27,15 @@ from recdb.store.site import Site, drained
 
 _RUNS_KEPT = 1000
 
+Hire = Callable[[Draft, Limits], AbstractContextManager[Worker]]
+"""Provides a job's worker, if that is not the local one."""
+
 
 @dataclass
 class Job:
     site: Site
     draft: Draft
+    worker: Worker
     run: Run
     changed: bool = False
     """Whether the draft is worth publishing."""
@@ -41,12 +43,6 @@ class Job:
     renews_lists: bool = False
     erased_user: str | None = None
     expected_steps: int | None = None
-
-    @cached_property
-    def matrix(self) -> Matrix:
-        """Read once, so only after the job has made its changes to the ratings."""
-        self.summarize()
-        return read_matrix(self.draft)
 
     @contextmanager
     def step(self, name: str) -> Iterator[Step]:
@@ -64,19 +60,21 @@ class Job:
 
     def summarize(self) -> None:
         if summaries_are_stale(self.draft):
-            with self.step("summaries"):
-                summarize(self.draft)
+            with self.step("summaries") as step:
+                self.worker.summarize(step)
 
     def count_co_ratings(self) -> None:
         self.summarize()
         if co_ratings_are_stale(self.draft):
-            with self.step("co-ratings"):
-                count_co_ratings(self.draft)
+            with self.step("co-ratings") as step:
+                self.worker.count_co_ratings(step)
             self.changed = True
 
 
 @contextmanager
-def running(site: Site, name: str, may_create: bool = False) -> Iterator[Job]:
+def running(
+    site: Site, name: str, may_create: bool = False, hire: Hire | None = None
+) -> Iterator[Job]:
     """A migrated draft with the waiting ratings in it, published if the block ends well."""
     if not site.path.exists() and not may_create:
         raise no_database(site.path)
@@ -86,8 +84,9 @@ def running(site: Site, name: str, may_create: bool = False) -> Iterator[Job]:
         failures_noted(site, run),
         open_draft(site.path, site.limits, site.wait_seconds) as draft,
         limit_threads(site.limits.threads),
+        hire(draft, site.limits) if hire else nullcontext(Worker(draft, site.limits)) as worker,
     ):
-        job = Job(site, draft, run)
+        job = Job(site, draft, worker, run)
         _prepare(job)
         yield job
         if job.changed or not site.path.exists():
@@ -168,8 +167,8 @@ def _publish(job: Job) -> None:
     install(draft)
     catch_up(draft)
     if job.renews_lists or not lists_follow_default(draft):
-        with job.step("stored lists"):
-            store_lists(draft, job.matrix)
+        with job.step("stored lists") as step:
+            job.worker.store_lists(step)
 
     job.site.progress("publishing", len(job.run.steps), job.expected_steps)
     job.run.end("ok")

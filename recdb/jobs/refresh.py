@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recdb.errors import RecdbError
 from recdb.jobs.fitting import Planned, plan, refit
-from recdb.jobs.job import Job, failures_noted, note_unchanged, running
+from recdb.jobs.job import Hire, Job, failures_noted, note_unchanged, running
 from recdb.jobs.load import LoadRequest
 from recdb.jobs.loading import load_in_step
 from recdb.jobs.run import Run, Step
@@ -50,6 +50,7 @@ class RefreshRequest:
     force: bool = False
     watch: Path | None = None
     query: LoadRequest | None = None
+    hire: Hire | None = None
     settings: Settings = field(default_factory=Settings)
 
 
@@ -61,7 +62,7 @@ def refresh(site: Site, request: RefreshRequest) -> Run:
             note_unchanged(site, run)
             return run
 
-    with running(site, run.job, may_create=bool(files or request.query)) as job:
+    with running(site, run.job, bool(files or request.query), request.hire) as job:
         job.draft.run("jobs/configure", **asdict(request.settings))
         load_arrivals(job, files)
         if request.query:

@@ -1,12 +1,5 @@
 select
-    versions.rating_count,
-    array(
-        select user_key
-        from _core.users
-        semi join _core.user_stats using (user_key)
-        where first_rated_in <= versions.ratings_revision or versions.shape != 'user_neighbors'
-        order by hash(user_key)
-        limit $users
-    ) as user_keys
-from _core.versions as versions
-where versions.version_id = $version
+    rating_count as ratings_before,
+    (select coalesce(sum(rating_count), 0)::bigint from _core.item_stats) as ratings_now
+from _core.versions
+where version_id = $version

@@ -1,0 +1,7 @@
+"""The report and its figures."""
+
+from recdb.database.base import Part
+
+
+class Reporting(Part):
+    pass
