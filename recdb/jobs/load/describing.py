@@ -9,7 +9,7 @@ _READ_AS = {
     "number": "nullif(_core.parse_number({}), 'nan')",
     "boolean": "try_cast({} as boolean)",
     "number with commas": r"try_cast(regexp_replace({}, '[,\pZ]', '', 'g') as double)",
-    "number with points": r"nullif(_core.parse_number(regexp_replace({}, '[.\pZ]', '', 'g')), 'nan')",
+    "number with points": "try_cast(translate({}, ',. ' || chr(160) || chr(8239), '.') as double)",
     "day first": "_core.parse_time({}, true)",
     "month first": "_core.parse_time({}, false)",
     "day first date": "_core.parse_time({}, true)::date",
