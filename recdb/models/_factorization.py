@@ -1,10 +1,11 @@
 """What the factor models share: their settings, starting tables and finished shape."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
+from recdb.kernels.threads import serial_blas
 from recdb.kernels.vectors import padded_table
 from recdb.models.base import Model, Search
 from recdb.shapes import Factors, FoldIn, TrainingData
@@ -37,6 +38,21 @@ def random_table(rows: int, factors: int, size: float, rng: np.random.Generator)
     return table
 
 
+def biased_table(
+    rows: int, factors: int, bias_column: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """A random table, and a 1 for each of its columns that is to be learned.
+
+    After the factors come this side's bias and a constant 1, in the opposite order to the other
+    side's, so that the product of two rows adds both biases.
+    """
+    table = random_table(rows, factors + 2, 0.3, rng)
+    table[:, factors : factors + 2] = 1
+    table[:, bias_column] = 0
+    columns = np.arange(table.shape[1])
+    return table, ((columns < factors) | (columns == bias_column)).astype(np.float32)
+
+
 def principal_axes(users: Floats, items: Floats) -> tuple[Floats, Floats]:
     """Both tables turned so that the users' factors are uncorrelated, the widest first.
 
@@ -44,8 +60,9 @@ def principal_axes(users: Floats, items: Floats) -> tuple[Floats, Floats]:
     """
     sample = users[:: len(users) // 20_000 + 1].astype(np.float64)
     sample -= sample.mean(axis=0)
-    axes = np.linalg.eigh(sample.T @ sample).eigenvectors[:, ::-1].astype(np.float32)
-    return users @ axes, items @ axes
+    with serial_blas():
+        axes = np.linalg.eigh(sample.T @ sample).eigenvectors[:, ::-1].astype(np.float32)
+        return users @ axes, items @ axes
 
 
 def rating_factors(
@@ -56,9 +73,10 @@ def rating_factors(
     item_bias: Floats,
     *,
     unit: float,
+    origin: float | None = None,
     noise: float = 0.5,
 ) -> Factors:
-    """The shape for tables fitted to (rating − mean) ÷ `unit`.
+    """The shape for tables fitted to (rating − `origin`, by default the mean) ÷ `unit`.
 
     A newcomer is expected to be like the fitted users, and to rate with variance `noise`.
     """
@@ -74,7 +92,31 @@ def rating_factors(
     )
     known = data.item_counts > 0
     items[~known] = item_bias[~known] = 0
-    return Factors(users, items, user_bias, item_bias, data.global_mean, known, folding, True)
+    origin = data.global_mean if origin is None else origin
+    return Factors(users, items, user_bias, item_bias, origin, known, folding, True)
+
+
+def ranking_factors(
+    data: TrainingData,
+    users: Floats,
+    items: Floats,
+    folding: FoldIn,
+    *,
+    estimates_ratings: bool = False,
+    details: dict[str, Any] | None = None,
+) -> Factors:
+    """The shape for tables whose product is the whole score."""
+    return Factors(
+        np.ascontiguousarray(users, np.float32),
+        np.ascontiguousarray(items, np.float32),
+        user_bias=np.zeros(len(users), np.float32),
+        item_bias=np.zeros(len(items), np.float32),
+        global_mean=0.0,
+        known_items=data.item_counts > 0,
+        folding=folding,
+        estimates_ratings=bool(estimates_ratings),
+        details=details or {},
+    )
 
 
 def _brief(values: Floats) -> tuple[float, ...]:

@@ -8,21 +8,31 @@ from scipy.sparse import csr_array
 
 from recdb.errors import UnsuitableDataError
 from recdb.kernels.similarity import Measure, nearest_columns
-from recdb.models._ratings import fit_baseline, liking, require_feedback, votes_of
+from recdb.models._ratings import fit_baseline, liking, require_feedback, spread, votes_of
 from recdb.models.base import Model, Search
 from recdb.shapes import Baseline, NeighborLists, TrainingData, Vote
 from recdb.shapes.arrays import Integers, by_entry, with_values
 
-Similarity = Literal["pearson", "cosine", "adjusted_cosine", "jaccard"]
+_CHOOSING = 0.5
+"""What choosing an item adds to its residual in `baseline_cosine`, in deviations of the ratings.
+
+Residuals alone estimate ratings well and rank badly; this much of plain co-rating does both well.
+"""
 
 BYTES_A_LINK = 64
 """At the peak of `nearest_columns`, as its heaps are turned into lists."""
 
 
 class Neighborhood(Model):
-    similarity: Similarity = Field(default="cosine", description="How two are compared.")
+    similarity: Literal["baseline_cosine", "pearson", "cosine", "adjusted_cosine", "jaccard"] = (
+        Field(
+            default="baseline_cosine",
+            description="How two are compared. The default is the cosine of ratings less their "
+            "baselines, with some credit for rating at all; on implicit feedback, plain cosine.",
+        )
+    )
     neighbors: Annotated[int, Search(10, 400, log=True)] = Field(
-        default=100, ge=0, description="How many of the most similar each one keeps; 0 keeps all."
+        default=150, ge=0, description="How many of the most similar each one keeps; 0 keeps all."
     )
     min_co_ratings: int = Field(
         default=1, ge=1, description="Pairs with fewer ratings in common are not neighbours."
@@ -38,29 +48,36 @@ class Neighborhood(Model):
         "against; or the estimated rating.",
     )
     damping: Annotated[float, Search(0.01, 10, log=True)] = Field(
-        default=0.1,
+        default=0.2,
         ge=0,
         description="Similarity given to the baseline in an estimate, so that weak links move it "
         "little.",
     )
 
-    def measure(self) -> Measure:
-        name = self.similarity if self.similarity != "adjusted_cosine" else "cosine"
-        return Measure(name, self.min_co_ratings, self.shrinkage)
+    def pair_measure(self) -> Measure:
+        if self.similarity == "pearson" or self.similarity == "jaccard":
+            return Measure(self.similarity, self.min_co_ratings, self.shrinkage)
+        return Measure("cosine", self.min_co_ratings, self.shrinkage)
 
-    def compared_values(self, data: TrainingData) -> csr_array:
+    def compared_values(self, data: TrainingData, baseline: Baseline | None) -> csr_array:
         """The users × items matrix whose columns or rows the measure compares."""
         ratings = data.ratings
         if data.implicit:
             ratings = with_values(ratings, votes_of(data, liking(data)))
+        if self.similarity in ("pearson", "adjusted_cosine") and not np.ptp(ratings.data):
+            raise UnsuitableDataError(
+                f"similarity={self.similarity} compares how ratings vary, and these are all alike"
+            )
         if self.similarity == "adjusted_cosine":
             totals = with_values(ratings, ratings.data.astype(np.float64)).sum(axis=1)
             centered = ratings.data - by_entry(ratings, totals / np.maximum(data.user_counts, 1))
             return with_values(ratings, centered.astype(np.float32))
+        if self.similarity == "baseline_cosine" and baseline is not None:
+            residuals = baseline.residuals(ratings).data.astype(np.float32)
+            return with_values(ratings, residuals + np.float32(_CHOOSING * spread(data)))
         return ratings
 
     def vote(self, data: TrainingData) -> Vote | None:
-        require_feedback(data)
         if self.scoring == "weighted_mean" and data.implicit:
             raise UnsuitableDataError(
                 "scoring=weighted_mean estimates ratings, and implicit feedback has none"
@@ -70,15 +87,17 @@ class Neighborhood(Model):
         return Vote() if self.scoring == "sum" else None
 
     def baseline(self, data: TrainingData) -> Baseline | None:
+        require_feedback(data)
         return None if data.implicit else fit_baseline(data, self.damping)
 
     def _nearest(self, matrix: csr_array) -> NeighborLists:
-        return NeighborLists(*nearest_columns(matrix, self.measure(), self.neighbors))
+        return NeighborLists(*nearest_columns(matrix, self.pair_measure(), self.neighbors))
 
-    def _memory(self, compared: Integers, shared: Integers) -> int:
-        """Bytes needed, given the rating counts of those compared and of the other side."""
-        eligible = int(np.count_nonzero(compared >= self.min_co_ratings))
-        co_ratings = int(np.square(shared, dtype=np.float64).sum())
-        every_pair = min(eligible**2, co_ratings // self.min_co_ratings)
-        links = len(compared) * min(self.neighbors, len(compared)) or every_pair
-        return BYTES_A_LINK * links + 28 * int(compared.sum())
+
+def neighbor_memory(compared: Integers, shared: Integers, neighbors: int, least: int) -> int:
+    """Bytes to find neighbours, given the rating counts of those compared and of the other side."""
+    eligible = int(np.count_nonzero(compared >= least))
+    co_ratings = int(np.square(shared, dtype=np.float64).sum())
+    every_pair = min(eligible**2, co_ratings // least)
+    links = len(compared) * min(neighbors, len(compared)) or every_pair
+    return BYTES_A_LINK * links + 28 * int(compared.sum())

@@ -3,16 +3,17 @@
 import math
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from recdb.errors import UnsuitableDataError
 from recdb.shapes import Baseline, TrainingData, Vote
 from recdb.shapes.arrays import Floats, with_values
 
-_NEUTRAL = 0.375
-"""Where on the scale a rating says nothing: 2.5 of 1 to 5 stars, as people rate what they chose."""
+_NEUTRAL = 0.35
+"""Where on the scale a rating says nothing: 2.4 of 1 to 5 stars, as people rate what they chose."""
 
-_USER_DAMPING = 5
-_ITEM_DAMPING = 5
+_USER_DAMPING = 8
+_ITEM_DAMPING = 3
 
 
 def require_feedback(data: TrainingData) -> None:
@@ -52,7 +53,15 @@ def spread(data: TrainingData) -> float:
     return math.sqrt(np.square(deviations, out=deviations).mean(dtype=np.float64)) or 1
 
 
-def fit_baseline(data: TrainingData, damping: float = 0) -> Baseline:
+def standardized(data: TrainingData) -> tuple[csr_array, float]:
+    """The ratings with mean 0 and deviation 1, so that settings suit any scale, and their unit."""
+    deviations = data.ratings.data - np.float32(data.global_mean)
+    unit = spread(data)
+    deviations /= unit
+    return with_values(data.ratings, deviations), unit
+
+
+def fit_baseline(data: TrainingData, damping: float) -> Baseline:
     """Damped user and item biases, by a few rounds of alternating means."""
     mean = data.global_mean
     values = np.subtract(data.ratings.data, mean, dtype=np.float64)

@@ -1,4 +1,4 @@
-from recdb.models._neighborhood import Neighborhood
+from recdb.models._neighborhood import Neighborhood, neighbor_memory
 from recdb.shapes import ItemNeighbors, TrainingData
 
 
@@ -11,9 +11,11 @@ class ItemKnn(Neighborhood):
     """
 
     def fit(self, data: TrainingData) -> ItemNeighbors:
-        vote = self.vote(data)
-        lists = self._nearest(self.compared_values(data))
-        return ItemNeighbors(lists, per_candidate=True, vote=vote, baseline=self.baseline(data))
+        baseline, vote = self.baseline(data), self.vote(data)
+        lists = self._nearest(self.compared_values(data, baseline))
+        return ItemNeighbors(lists, per_candidate=True, vote=vote, baseline=baseline)
 
     def memory_needed(self, data: TrainingData) -> int:
-        return self._memory(data.item_counts, data.user_counts)
+        return neighbor_memory(
+            data.item_counts, data.user_counts, self.neighbors, self.min_co_ratings
+        )

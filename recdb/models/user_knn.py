@@ -1,4 +1,4 @@
-from recdb.models._neighborhood import Neighborhood
+from recdb.models._neighborhood import Neighborhood, neighbor_memory
 from recdb.shapes import TrainingData, UserNeighbors
 
 
@@ -11,9 +11,11 @@ class UserKnn(Neighborhood):
     """
 
     def fit(self, data: TrainingData) -> UserNeighbors:
-        vote = self.vote(data)
-        lists = self._nearest(self.compared_values(data).T)
-        return UserNeighbors(lists, vote, self.baseline(data))
+        baseline, vote = self.baseline(data), self.vote(data)
+        lists = self._nearest(self.compared_values(data, baseline).T)
+        return UserNeighbors(lists, vote, baseline)
 
     def memory_needed(self, data: TrainingData) -> int:
-        return self._memory(data.user_counts, data.item_counts)
+        return neighbor_memory(
+            data.user_counts, data.item_counts, self.neighbors, self.min_co_ratings
+        )

@@ -1,0 +1,82 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from recdb.models._ratings import liking
+from recdb.models._recency import recent_likes
+from recdb.models._time_cut import TimeCut
+from recdb.models.ease import Ease
+from recdb.shapes import ItemNeighbors, TrainingData, top_lists
+
+_TRIAL_ITEMS = 4000
+
+
+@dataclass(frozen=True)
+class Mix:
+    half_life: float = 0.05
+    tilt: float = 0.5
+    """An item's weights grow by its recent over its all-time share of likes, to this power."""
+
+    trend: float = 0.5
+    """The prior of the ten hottest items, as a multiple of a typical user's top scores."""
+
+
+# The trend stops where about a third of a list still differs from the trending one.
+_MIXES = [
+    Mix(half_life, tilt, trend)
+    for half_life in (0.05, 0.015)
+    for tilt in (0, 0.5, 1)
+    for trend in (0, 0.25, 0.5, 1, 1.5)
+]
+
+
+class Hybrid(Ease):
+    """Recommend by `ease`, tilted toward what is rising now.
+
+    It chooses how far to tilt by hiding its newest ratings and trying to foresee them, and keeps
+    that mix in the model's details. With no timestamps it is plain `ease` (Steck 2019), whose size
+    limits it shares.
+    """
+
+    def fit(self, data: TrainingData) -> ItemNeighbors:
+        return self.tilted(super().fit(data), data)
+
+    def tilted(self, plain: ItemNeighbors, data: TrainingData) -> ItemNeighbors:
+        """The model, from that of `ease` on the same data."""
+        if data.times is None or data.times.min() == data.times.max():
+            return plain
+        cut = TimeCut.of(data, data.times)
+        mix = Mix() if cut is None else self._best_mix(cut)
+        details = asdict(mix) | {"trial_users": 0 if cut is None else len(cut.users)}
+        return replace(next(_blends(plain, data, [mix])), details=details)
+
+    def _best_mix(self, cut: TimeCut) -> Mix:
+        trial = self.model_copy(update={"max_items": min(self.max_items, _TRIAL_ITEMS)})
+        blends = _blends(Ease.fit(trial, cut.older), cut.older, _MIXES)
+        gains = np.array([cut.gains(blend) for blend in blends])
+        leads = gains - gains[_MIXES.index(Mix())]
+        # A lead over the usual mix counts only beyond its standard error, so luck seldom wins.
+        sure = leads.mean(axis=1) - leads.std(axis=1) / np.sqrt(len(cut.users))
+        return _MIXES[sure.argmax()] if sure.max() > 0 else Mix()
+
+
+def _blends(
+    plain: ItemNeighbors, data: TrainingData, mixes: Iterable[Mix]
+) -> Iterator[ItemNeighbors]:
+    """The model under each mix. Mixes in a row that differ only in `trend` share their work."""
+    assert data.times is not None
+    users = np.arange(0, data.ratings.shape[0], data.ratings.shape[0] // 200 + 1)
+    for (half_life, tilt), alike in groupby(mixes, key=lambda mix: (mix.half_life, mix.tilt)):
+        recent, ever = recent_likes(data, data.times, liking(data), half_life)
+        expected = ever * recent.sum() / (ever.sum() or 1)
+        rise = (((recent + 1) / (expected + 1)) ** tilt).astype(np.float32)
+        lists = replace(plain.lists, weights=plain.lists.weights * rise[plain.lists.others])
+        # The root keeps short and long histories on one scale beside the prior.
+        personal = replace(plain, lists=lists, history_power=0.5)
+        scores = top_lists(personal, data.ratings[users], users, 10)[1]
+        typical = np.median(scores[scores > 0]) if (scores > 0).any() else 1
+        heat = np.where(ever > 0, recent / (np.sort(recent)[-10:].mean() or 1), np.nan)
+        for mix in alike:
+            yield replace(personal, prior=(mix.trend * typical * heat).astype(np.float32))
