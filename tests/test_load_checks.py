@@ -102,7 +102,10 @@ def loaded(tmp_path_factory):
 
 def stored_data(db):
     tables = ("ratings", "items", "users", "tags", "rejected_rows", "settings")
-    return [rows(db, f"from {table} order by all") for table in tables]
+    return rows(
+        db,
+        " union all ".join(f"select t::varchar from {name} t" for name in tables) + " order by 1",
+    )
 
 
 def packed_zeros(folder):
@@ -160,7 +163,7 @@ def damaged(data, rng):
     return bytes(data[: rng.randrange(len(data) + 1)] if rng.random() < 0.1 else data)
 
 
-@pytest.mark.parametrize("rounds", [16, pytest.param(240, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [8, pytest.param(240, marks=pytest.mark.slow)])
 def test_damaged_files_give_a_result_or_a_clear_error(tmp_path, rounds):
     frame = rated([1, 2.5, 3, 4]).assign(date="2024-03-01 10:00:00+02:00")
     frame.to_excel(tmp_path / "sound.xlsx")

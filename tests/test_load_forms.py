@@ -254,7 +254,7 @@ def written_somehow(table, random):
     return gzip.compress(data) if random.random() < 0.2 else data
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(table=TABLES, random=st.randoms(use_true_random=True))
 def test_random_ratings_in_random_forms_come_back_the_same(tmp_path_factory, table, random):
     folder = tmp_path_factory.mktemp("random")

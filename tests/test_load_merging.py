@@ -58,7 +58,7 @@ def test_single_ratings_apply_in_order_and_widen_the_ids(tmp_path):
     db.rate("alice", 1, 3)
     db.unrate("alice", 1)
     db.rate("alice", 1, 4)
-    db.unrate("nobody", "nothing")
+    db.unrate("nobody", 1)
     db.refresh(ratings_only=True)
     assert ratings(db) == [("1", 1, 2), ("alice", 1, 4)]
     assert rows(db, "select count(*) from users") == [(2,)]

@@ -1,5 +1,6 @@
 """Find the separator and the header from a file's first lines."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
@@ -47,7 +48,7 @@ def find_layout(name: str, lines: list[str], options: ReadOptions) -> Layout:
     first, titles = rows[start], rows[:start]
     if not has_header:
         return Layout(dialect, width, None, titles, rows[start:], first.line)
-    first_line = first.line + len(first.text.splitlines()[1:] if '"' in first.text else ()) + 1
+    first_line = first.line + len(re.findall(r"\r\n?|\n", first.text)) + 1
     width = len(first.cells)
     # Separators that trail only the header add no column.
     while width > _usual_width(rows)[0] and not first.cells[width - 1]:

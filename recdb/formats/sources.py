@@ -2,6 +2,7 @@
 
 import errno
 import gzip
+import lzma
 import re
 import shutil
 import zipfile
@@ -21,6 +22,10 @@ _DATA_SUFFIXES = {
 }
 # Documents, and the parts of MovieLens and Last.fm releases that are not ratings or items.
 _NOT_DATA = re.compile(r"readme|licen[cs]e|checksums|genome-|user_friends|user_tagged", re.I)
+_UNREADABLE = (
+    *(OSError, EOFError, NotImplementedError, UnicodeError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+)
 _HIDDEN = (".", "__MACOSX", "~$")
 
 
@@ -64,7 +69,7 @@ def reading(name: str) -> Iterator[None]:
     """Explain the failures of the disk and of archives."""
     try:
         yield
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
+    except _UNREADABLE as error:
         reason = getattr(error, "strerror", None) or error
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise StorageError(f"There is no room on the disk to unpack {name}.") from error
@@ -119,12 +124,15 @@ def _data_files(name: str, files: list[PurePosixPath], notes: list[str]) -> list
 
 def _unzip(name: str, path: Path, scratch: Path, notes: list[str]) -> list[Source]:
     with zipfile.ZipFile(path) as archive:
-        members = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
+        files = (m for m in archive.infolist() if m.filename and not m.is_dir())
+        members = {PurePosixPath(member.filename): member for member in files}
         chosen = {file.name: members[file] for file in _data_files(name, list(members), notes)}
         # zipfile never yields more than a member declares.
         check_unpacked_size(name, path.stat().st_size, sum(m.file_size for m in chosen.values()))
         sources = []
         for file, member in chosen.items():
+            if member.header_offset < 0:
+                raise zipfile.BadZipFile("its directory is damaged")
             if member.flag_bits & 1:
                 raise RecdbError(f"{name} is encrypted. Unpack it yourself and load the files.")
             source = Source(f"{name}/{file}", scratch_file(scratch), named=len(chosen) == 1)

@@ -1,5 +1,5 @@
--- Ratings or tags, one row per row of `given`, in order. A time that needs a look at its whole
--- column, or that is no time, stays as text.
+-- Ratings or tags, one row per row of `given`, in order. A time that is neither a number nor
+-- plain ISO stays as text for now.
 insert into staged_events
 with numbered as (
     select *, try_cast(time as double) as ticks from given
@@ -10,7 +10,8 @@ timed as (
         *,
         case
             when ticks is not null then _core.unix_time(ticks)
-            when time is not null then _core.parse_time(time, null::boolean)
+            when regexp_full_match(time, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?')
+                then try_cast(time as timestamp)
         end as happened_at
     from numbered
 )

@@ -1,8 +1,16 @@
 -- The kinds of id that are stored as integers, and are about to get one that is not.
-select distinct subject
+with stored as (
+    select 'user' as subject, typeof(any_value(user_id)) as type, count(*) as count from _core.users
+    union all
+    select 'item', typeof(any_value(item_id)), count(*) from _core.items
+)
+
+select
+    subject,
+    min(id) filter (_core.plain_integer(id) is null) as example,
+    any_value(stored.count) > 0 or count(_core.plain_integer(id)) > 0 as among_integers
 from arriving_ids
-where _core.plain_integer(id) is null
-    and 'BIGINT' = case subject
-        when 'user' then typeof((select user_id from _core.users limit 1))
-        else typeof((select item_id from _core.items limit 1))
-    end
+join stored using (subject)
+where stored.type = 'BIGINT'
+group by subject
+having example is not null

@@ -69,8 +69,8 @@ def _stage(
         }
         count = read_given(draft, table.grid, columns, partial(draft.value, "ingest/stage_events"))
         if "time" in table.columns:
-            _reread_numbered_days(draft, start)
             _settle_dates(draft, table, start, date_order)
+            _reread_numbered_days(draft, start)
         spans.append(range(start, start + count))
         start += count
     return spans
@@ -111,9 +111,9 @@ def _reread_numbered_days(draft: Session, start: int) -> None:
 
 
 def _settle_dates(draft: Session, table: Table, start: int, date_order: str | None) -> None:
-    seen = draft.row("ingest/date_evidence", start=start)
-    if not seen["unread"]:
+    if not draft.value("ingest/split_times", start=start):
         return
+    seen = draft.row("ingest/date_evidence")
     advice = "Say which is meant with --date-order dmy or --date-order mdy."
     if date_order is not None:
         day_first = date_order == "dmy"
@@ -131,4 +131,4 @@ def _settle_dates(draft: Session, table: Table, start: int, date_order: str | No
         )
     else:
         day_first = True
-    draft.run("ingest/settle_dates", start=start, day_first=day_first)
+    draft.run("ingest/settle_dates", day_first=day_first)

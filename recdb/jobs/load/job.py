@@ -106,7 +106,7 @@ class _Load:
         draft.run("ingest/set_dataset", **settings)
         draft.run("ingest/list_rating_ids")
         draft.run("ingest/list_other_ids", tmdb_ids=self.tmdb_ids)
-        summary.users, summary.items = merging.add_ids(draft)
+        summary.users, summary.items = merging.add_ids(draft, summary.notes)
 
         outcomes = merging.merge_ratings(draft, always_win=False)
         summary.added, summary.updated = outcomes["added"], outcomes["updated"]

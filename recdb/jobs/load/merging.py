@@ -25,7 +25,7 @@ def apply_changes(draft: Draft, changes: Sequence[Change]) -> None:
     with workspace(draft), draft.holding(changes=table):
         draft.run("ingest/stage_changes")
         draft.run("ingest/list_rating_ids")
-        add_ids(draft)
+        add_ids(draft, notes=[])
         collapse_repeats(draft, add_up=False, in_order=True)
         draft.run("ingest/list_rating_ids")
         merge_ratings(draft, always_win=True)
@@ -45,10 +45,14 @@ def collapse_repeats(draft: Session, add_up: bool, in_order: bool = False) -> in
         return int(draft.value("ingest/collapse_repeats", add_up=add_up, in_order=in_order))
 
 
-def add_ids(draft: Session) -> tuple[int, int]:
+def add_ids(draft: Session, notes: list[str]) -> tuple[int, int]:
     """Create the users and items of `arriving_ids` that are new, and count them."""
-    for subject in draft.rows("ingest/text_id_kinds").column("subject"):
+    for subject, example, among_integers in draft.rows("ingest/text_id_kinds").values:
         draft.run(f"ingest/widen_{subject}_ids")
+        if among_integers:
+            notes.append(
+                f"{subject.title()} ids are stored as text, since one is {example[:40]!r}."
+            )
     users, items = draft.row("ingest/add_ids").values()
     return users, items
 

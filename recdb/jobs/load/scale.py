@@ -29,9 +29,12 @@ def inferred_scale(draft: Session, name: str) -> Scale | None:
     if not counts:
         return None
     total = sum(counts.values())
-    signed = not _are_strays({r: n for r, n in counts.items() if r < 0}, total, far=False)
+    negative = {rating: count for rating, count in counts.items() if rating < 0}
+    far = all(-rating > 2 * max(*counts, 5) for rating in negative)
+    signed = not _are_strays(negative, total, far)
     top = _top(counts, total, signed)
-    if top is None:
+    # Many -1s under a long scale more likely mean "not rated".
+    if top is None or (signed and top > 3 and negative.keys() == {-1} and total > _ENOUGH_RATINGS):
         raise RecdbError(
             f"The ratings in {name} run from {min(counts):g} to {max(counts):g}, which is no usual"
             " scale. Declare it with --scale, load counts with --implicit, or name the right column"
@@ -65,5 +68,5 @@ def _top(counts: dict[float, int], total: int, signed: bool) -> float | None:
 def _are_strays(counts: dict[float, int], total: int, far: bool) -> bool:
     strays = sum(counts.values())
     if far:
-        return strays <= max(2 * _STRAY_SHARE * total, min(1, total - 2), 0)
+        return strays <= max(2 * _STRAY_SHARE * total, total > 2)
     return strays <= max(_STRAY_SHARE * total, total >= _ENOUGH_RATINGS)
