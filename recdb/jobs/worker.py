@@ -36,16 +36,18 @@ class Worker:
 
     def fit(self, model: Model, step: Step) -> tuple[Shape, Matrix]:
         """The shape, and the matrix that it is laid out for, with the ratings for the gate."""
-        self._require_memory(model)
-        return model.fit(self.matrix.data), self.matrix
+        data = self.matrix.data
+        self.require_memory(model.memory_needed(data), data.ratings.nnz)
+        return model.fit(data), self.matrix
 
     def store_lists(self, step: Step) -> None:
         store_lists(self.draft, self.matrix)
 
-    def _require_memory(self, model: Model) -> None:
-        data, limit = self.matrix.data, self.limits.memory_bytes
+    def require_memory(self, for_fit: int, ratings: int) -> None:
+        """Refuse a fit that takes so many bytes here, beside so many ratings."""
+        limit = self.limits.memory_bytes
         allowed = limit or os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        needed = model.memory_needed(data) + _BYTES_A_RATING * data.ratings.nnz
+        needed = for_fit + _BYTES_A_RATING * ratings
         if needed > allowed:
             source = "--memory-limit allows" if limit else "this machine has"
             raise RecdbError(
