@@ -4,8 +4,11 @@ import csv
 import gzip
 import io
 import json
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -266,3 +269,21 @@ def test_random_ratings_in_random_forms_come_back_the_same(tmp_path_factory, tab
     }
     assert stored == table
     assert rejected(db) == []
+
+
+def test_the_command_line_takes_the_options_and_prints_the_bad_rows(tmp_path):
+    write(tmp_path, "a.txt", "who~sku~stars~date\n1~2~-3~01/02/2024\n1~3~45~\n1~4~9~\n")
+    options = "--columns user_id=who --scale=-10:10 --separator ~ --date-order mdy"
+    command = f"load --ratings a.txt {options} --db test.duckdb"
+    done = subprocess.run(
+        [Path(sys.executable).with_name("recdb"), *command.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "line 3: rating 45 is outside" in done.stdout + done.stderr
+    assert rows(database(tmp_path), "from ratings order by all") == [
+        (1, 2, -3, datetime(2024, 1, 2)),
+        (1, 4, 9, None),
+    ]

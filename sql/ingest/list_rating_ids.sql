@@ -1,5 +1,5 @@
 create or replace temp table rating_users as
-select user_id, count(value) as rating_count
+select user_id, count(value) > 0 as rates
 from incoming_ratings
 group by user_id;
 
@@ -10,6 +10,6 @@ group by item_id;
 
 -- Taking a rating back makes no user and no item.
 insert into arriving_ids
-select 'user', user_id::varchar from rating_users where rating_count > 0
+select 'user', user_id::varchar from rating_users where rates
 union all
 select 'item', item_id::varchar from rating_items where rated;

@@ -1,46 +1,28 @@
--- Set the incoming ratings against the stored ones and the removals.
-create or replace temp table user_keys as
-select rating_users.user_id, users.user_key, rating_users.rating_count
-from rating_users
-join _core.users as users on users.user_id::varchar = rating_users.user_id::varchar;
-
-create or replace temp table item_keys as
-select rating_items.item_id, items.item_key
-from rating_items
-join _core.items as items on items.item_id::varchar = rating_items.item_id::varchar;
-
-create or replace temp view keyed_ratings as
-select
-    user_keys.user_key,
-    item_keys.item_key,
-    incoming.value as rating,
-    incoming.happened_at as rated_at
-from incoming_ratings as incoming
-join user_keys using (user_id)
-join item_keys using (item_id);
-
--- One row per pair that is not simply new. An empty time is the oldest; a tie goes to the newcomer.
-create or replace temp table contested as
+-- What becomes of each incoming rating that is not stored already. An empty time is the oldest,
+-- and a tie goes to the newcomer.
+create or replace temp table verdicts as
 select
     keyed.*,
-    stored.rated_at as stored_at,
     case
-        when keyed.rating is null then 'removed'
-        when keyed.rating = stored.rating and keyed.rated_at is not distinct from stored.rated_at
-            then 'unchanged'
-        when $always_win
-            or coalesce(keyed.rated_at, '-infinity') >= coalesce(stored.rated_at, '-infinity')
-            then 'updated'
-        else 'outdated'
-    end as outcome
+        when keyed.rating is null then if(stored.rating is null, 'absent', 'removed')
+        when not $always_win
+            and coalesce(keyed.rated_at, '-infinity') < coalesce(stored.rated_at, removals.removed_at)
+            then 'outdated'
+        when stored.rating is null then 'added'
+        else 'updated'
+    end::enum ('added', 'updated', 'removed', 'outdated', 'absent') as outcome,
+    -- A removal outlasts a rating that was dated in the future.
+    case
+        when keyed.rating is null
+            then greatest(keyed.rated_at, stored.rated_at + interval 1 microsecond, removals.removed_at)
+    end as removed_at
 from keyed_ratings as keyed
-join _core.ratings as stored using (user_key, item_key)
-where $has_ratings;
+left join _core.ratings as stored using (user_key, item_key)
+left join _core.removals as removals using (user_key, item_key)
+where keyed.rating is null
+    or keyed.rating is distinct from stored.rating
+    or keyed.rated_at is distinct from stored.rated_at;
 
-insert into contested
-select keyed.*, null, 'outdated'
-from keyed_ratings as keyed
-join _core.removals as removals using (user_key, item_key)
-where not $always_win and coalesce(keyed.rated_at, '-infinity') < removals.removed_at;
-
-select outcome, count(*) from contested group by outcome;
+select outcome, count(*) from verdicts group by outcome
+union all
+select 'unchanged', (select count(*) from incoming_ratings) - (select count(*) from verdicts);

@@ -111,7 +111,6 @@ class _Load:
         outcomes = merging.merge_ratings(draft, always_win=False)
         summary.added, summary.updated = outcomes["added"], outcomes["updated"]
         summary.unchanged, summary.outdated = outcomes["unchanged"], outcomes["outdated"]
-        draft.execute("drop table incoming_ratings")
         summary.tags = draft.value("ingest/merge_tags")
 
         described = dict(draft.rows("ingest/merge_facts").values)

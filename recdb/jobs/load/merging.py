@@ -59,16 +59,19 @@ def add_ids(draft: Session, notes: list[str]) -> tuple[int, int]:
 
 def merge_ratings(draft: Session, always_win: bool) -> Counter[str]:
     """Store `incoming_ratings`. Counts the added, updated, removed, unchanged and outdated."""
-    has_ratings = State.of(draft).has_ratings
-    matched = draft.rows("ingest/match_ratings", always_win=always_win, has_ratings=has_ratings)
-    outcomes: Counter[str] = Counter(dict(matched.values))
-    if outcomes["updated"] or outcomes["removed"]:
-        draft.run("ingest/change_ratings")
-    outcomes["added"] = added = draft.value("ingest/add_ratings")
-    draft.run("ingest/update_removals", always_win=always_win)
-    if added or outcomes["updated"] or outcomes["removed"]:
-        long_tail = draft.value("ingest/note_rating_changes", has_ratings=has_ratings, added=added)
-        if long_tail:
-            draft.run("ingest/sort_ratings")
-    draft.execute("drop view keyed_ratings")
+    stored = State.of(draft)
+    draft.run("ingest/key_ratings")
+    if always_win or stored.has_ratings or stored.has_removals:
+        outcomes = Counter(dict(draft.rows("ingest/match_ratings", always_win=always_win).values))
+        long_tail = draft.value("ingest/change_ratings")
+    else:
+        outcomes, long_tail = Counter(added=draft.value("ingest/add_first_ratings")), False
+    if outcomes["added"] or outcomes["updated"] or outcomes["removed"]:
+        draft.run("ingest/note_rating_changes")
+    # Sorting needs the memory.
+    draft.execute(
+        "drop view keyed_ratings; drop table incoming_ratings; drop table if exists temp.verdicts"
+    )
+    if long_tail:
+        draft.run("ingest/sort_ratings")
     return outcomes

@@ -13,6 +13,7 @@ class State:
     tmdb_ids: bool
     has_items: bool
     has_ratings: bool
+    has_removals: bool
     has_tags: bool
 
     @classmethod
