@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _COLUMNS = ["model", "metric", "value", "low", "high"]
+_LOWER_IS_BETTER = ("rmse", "mae")
 
 
 def by_metric(evaluation: "DataFrame | None") -> dict[str, dict[str, Record]]:
@@ -27,13 +28,20 @@ def by_metric(evaluation: "DataFrame | None") -> dict[str, dict[str, Record]]:
     return dict(sorted(metrics.items(), key=lambda pair: not pair[0].startswith("ndcg")))
 
 
+def ranked_models(metrics: dict[str, dict[str, Record]]) -> list[str]:
+    """Best first, by the first metric that measured them."""
+    ranked: list[str] = []
+    for metric, results in metrics.items():
+        values = {model: found["value"] for model, found in results.items() if model not in ranked}
+        ranked += sorted(values, key=values.__getitem__, reverse=metric not in _LOWER_IS_BETTER)
+    return ranked
+
+
 def model_comparison(source: Source) -> Chart | None:
     metrics = by_metric(source.evaluation)
     if not metrics:
         return None
-    first = next(iter(metrics))
-    models = {model: None for results in metrics.values() for model in results}
-    rows = sorted(models, key=lambda model: -metrics[first].get(model, {"value": -1})["value"])
+    first, rows = next(iter(metrics)), ranked_models(metrics)
     choices = [
         {
             "label": label(metric, 40),

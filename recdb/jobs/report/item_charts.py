@@ -27,8 +27,8 @@ def item_counts(source: Source) -> Chart | None:
     if not overview.ratings:
         return None
     title = f"{overview.events.capitalize()} per item"
-    average = number(overview.ratings / overview.rated_items)
-    note = f"Items with any have {average} on average. The scale is logarithmic."
+    average = overview.ratings / overview.rated_items
+    note = f"The mean is {average:,.1f}, not counting items that have none."
     return Chart(title, note, histogram(source, "item_count", title, "items"))
 
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from recdb.jobs.report.comparison import by_metric
+from recdb.jobs.report.comparison import by_metric, ranked_models
 from recdb.jobs.report.contents import SECTIONS, draw_all
 from recdb.jobs.report.drawing import counted, number, percent
 from recdb.jobs.report.examples import examples
@@ -20,6 +20,7 @@ from recdb.store.inbox import utc_now
 
 def page(source: Source, name: str) -> str:
     charts, library, script = draw_all(source), get_plotlyjs(), _asset("page.js")
+    metrics = by_metric(source.evaluation)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -36,7 +37,8 @@ def page(source: Source, name: str) -> str:
             for section, names in SECTIONS.items()
         },
         models=source.records("models"),
-        metrics=by_metric(source.evaluation),
+        metrics=metrics,
+        compared=ranked_models(metrics),
         findings={} if source.evaluation is None else source.evaluation.attrs,
         examples=examples(source),
         problems=problems(source),

@@ -19,11 +19,11 @@ from recdb.jobs.report.source import Source
 _MOST_SINGLE_BARS = 25
 # Each unit of time, with the longest span that it is used for and how its periods are named.
 _UNITS = (
-    ("hour", timedelta(days=4), "%Y-%m-%d %H:00"),
-    ("day", timedelta(days=120), "%Y-%m-%d"),
-    ("week", timedelta(days=3 * 365), "the week of %Y-%m-%d"),
-    ("month", timedelta(days=30 * 365), "%B %Y"),
-    ("year", timedelta.max, "%Y"),
+    ("hour", timedelta(days=4), "in the hour from %H:00 UTC on %Y-%m-%d"),
+    ("day", timedelta(days=120), "on %Y-%m-%d"),
+    ("week", timedelta(days=3 * 365), "in the week of %Y-%m-%d"),
+    ("month", timedelta(days=30 * 365), "in %B %Y"),
+    ("year", timedelta.max, "in %Y"),
 )
 
 
@@ -112,7 +112,7 @@ def ratings_over_time(source: Source) -> Chart | None:
         ],
     }
     peak = max(periods, key=lambda period: period["amount"])
-    note = f"The busiest {unit} was {peak['start']:{spelling}}, with {peak['amount']:,}."
+    note = f"The peak is {peak['amount']:,}, {peak['start']:{spelling}}."
     if untimed := overview.ratings - overview.timed:
         note += f" Not shown: {counted(untimed, events)} without a time."
     yaxis = count_axis(f"{events.capitalize()} per {unit}", peak["amount"])
