@@ -30,7 +30,8 @@ create table _core.user_stats (
     user_key integer not null,
     rating_count bigint not null,
     rating_mean double not null,
-    rating_stddev double
+    rating_stddev double,
+    rating_max double not null
 );
 
 -- Each pair once.
@@ -103,6 +104,8 @@ create table _core.user_terms (
 
 -- A rating of `from_key` speaks for `to_key`. Their biases are repeated here to save joins.
 create table _core.item_links (
+    -- The next two columns as one number.
+    source bigint not null,
     version_id integer not null,
     from_key integer not null,
     to_key integer not null,

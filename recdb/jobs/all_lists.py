@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from recdb.kernels.threads import spans
-from recdb.shapes import ItemNeighbors, Shape, top_lists
-from recdb.shapes.arrays import Floats, Integers, Mask, with_values
+from recdb.shapes import top_lists
+from recdb.shapes.arrays import Integers, with_values
 from recdb.store.matrix import Matrix
 from recdb.store.session import Session
 from recdb.store.shape_reading import read_shape
+from recdb.store.shape_writing import dislikes_below
 
 _ROWS_AT_ONCE = 1_000_000
 _SCORES_AT_ONCE_IN_SQL = 4_000_000
@@ -51,7 +51,9 @@ def add_lists(
         )
         seen = 0 if include_seen else with_values(histories, allowed[histories.indices]).sum(axis=1)
         short = (items >= 0).sum(axis=1) < np.minimum(length, allowed.sum() - seen)
-        for_macro = short | _only_dislikes(shape, histories, scores)
+        # After nothing but dislikes, the fallback comes before the model's own rows.
+        best = np.maximum.reduceat(histories.data, histories.indptr[:-1])
+        for_macro = short | ((best < dislikes_below(shape)) & (scores < 0).any(axis=1))
 
         rows, places = np.nonzero((items[:, skip:] >= 0) & ~for_macro[:, None])
         places += skip
@@ -68,11 +70,3 @@ def add_lists(
         for part in spans(len(left), max(1, _SCORES_AT_ONCE_IN_SQL // len(matrix.items))):
             with session.holding(new_rows=pa.table({"user_key": left[part]})):
                 session.run("lists/add_asked", n=n, model=model, **filters)
-
-
-def _only_dislikes(shape: Shape, histories: csr_array, scores: Floats) -> Mask:
-    """For these users the fallback may come before the model's own rows."""
-    if not isinstance(shape, ItemNeighbors) or shape.vote is None:
-        return np.zeros(len(scores), bool)
-    best = np.maximum.reduceat(histories.data, histories.indptr[:-1])
-    return np.asarray((shape.vote.of(best) < 0) & (scores < 0).any(axis=1))

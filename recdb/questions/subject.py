@@ -44,8 +44,8 @@ class Subject:
         return cls(snapshot, None, checked_changes(snapshot, "visitor", ratings))
 
     def ask(self, question: str, **parameters: object) -> Rows:
-        parameters |= {"user": self.user_id, "given": bool(self.changes)}
         if not self.changes:
+            parameters |= {"user": self.user_id, "given": False}
             return self.snapshot.rows(f"ask/{question}", **parameters)
         terms = self._folded_in(_MODEL_CHOSEN_AS.get(question, "recommend"), parameters["model"])
         return self._ask_given(question, terms, parameters)
@@ -53,19 +53,18 @@ class Subject:
     def _ask_given(
         self, question: str, terms: list[dict[str, Any]], parameters: dict[str, object]
     ) -> Rows:
-        given = {"changes": json.dumps(self.changes), "terms": json.dumps(terms)}
+        given = {"given": True, "user": "0", "subject": self.user_id}
+        given |= {"changes": json.dumps(self.changes), "terms": json.dumps(terms)}
         query = sql_text("ask/given") + sql_text(f"ask/{question}")
         return self.snapshot.rows_of(query, parameters | given, step=question)
 
     def _folded_in(self, question: str, name: object) -> list[dict[str, Any]]:
         """This subject's vector, if the model that answers needs one."""
         chosen = self.snapshot.row("ask/model", question=question, model=name)
-        model = chosen["model"]
-        if model["shape"] == "user_neighbors":
-            model = chosen["stand_in"] or model
+        model = chosen["stand_in"] or chosen["model"]
         if model["shape"] != "factors":
             return []
-        history = self._ask_given("given_history", [], {"user": self.user_id})
+        history = self._ask_given("given_history", [], {})
         return [self._fold(model["version_id"], history)] if history.values else []
 
     def _fold(self, version: int, history: Rows) -> dict[str, Any]:

@@ -33,7 +33,14 @@ def install(draft: Session) -> None:
         convert = "integer_id" if id_type == "BIGINT" else "id_text"
         draft.execute(f"create macro _core.as_{kind}(id) as _core.{convert}(id)")
 
-    names = _in_dependency_order("derived", "views", "scores", "serve")
+    for name in _in_dependency_order("derived"):
+        draft.run(name)
+    # Written out, and not read from a table, so that DuckDB can settle it while it plans.
+    uses = literal(draft.value("store/tables_used"))
+    test = f"contains({uses}, concat('|', part, ':', name, '|'))"
+    draft.execute(f"create macro _core.may_use(part, name) as {test}")
+
+    names = _in_dependency_order("views", "scores", "serve")
     public = {name: defined for name in names if "." not in (defined := _defined_name(name))}
     if taken := draft.rows("store/taken_names", names=list(public.values())).column("name"):
         raise RecdbError(

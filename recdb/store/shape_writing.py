@@ -1,5 +1,6 @@
 """Write a fitted shape into its tables."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -37,8 +38,16 @@ def parameters_of(shape: Shape) -> dict[str, Any]:
         for name in ("global_mean", "user_damping", "damping"):
             parameters[name] = float(getattr(shape.baseline, name))
     if isinstance(shape, ItemNeighbors):
+        parameters["liked_from"] = dislikes_below(shape)
         parameters |= {"per_candidate": shape.per_candidate, "history_power": shape.history_power}
     return parameters
+
+
+def dislikes_below(shape: Shape) -> float:
+    """The rating under which one counts against the items linked to it."""
+    if not isinstance(shape, ItemNeighbors) or shape.vote is None or shape.vote.low >= 0:
+        return -math.inf
+    return math.expm1(shape.vote.center) if shape.vote.logarithmic else shape.vote.center
 
 
 def write_shape(draft: Session, version: int, shape: Shape, matrix: Matrix) -> None:

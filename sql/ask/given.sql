@@ -1,9 +1,9 @@
 -- Goes before a question that is asked with `_given`: the user's stored ratings with $changes laid
 -- over them, and what follows from those. A visitor is a user with changes only.
 with _given_user as (
-    select coalesce(max(user_key), -1) as user_key
+    select coalesce(max(user_key), -1) as user_key, max(first_rated_in) as first_rated_in
     from _core.users
-    where user_id = _core.as_user_id($user)
+    where user_id = _core.as_user_id($subject)
 ),
 
 _changes as (
@@ -23,6 +23,11 @@ given_ratings as materialized (
     where item_key not in (select item_key from _changes)
     union all
     select user_key, item_key, rating from _given_user, _changes where rating is not null
+),
+
+given_members as (
+    select member.* replace (coalesce(who.first_rated_in, member.first_rated_in) as first_rated_in)
+    from _core.given_member('given_ratings') as member, _given_user as who
 ),
 
 given_terms as (

@@ -1,4 +1,5 @@
--- One row per question, so that a macro finds its model without a join. The key '' is the default.
+-- For each question, the row that a model's name leads to: a version with its numbers, or a
+-- problem. The name '' asks for the default. One row takes every name that is not in its list.
 create or replace table _core.serving as
 with questions (question, advice) as (
     values
@@ -13,42 +14,76 @@ usable as (
     select
         offers.question,
         offers.preference,
-        unnest(if(offers.preference = 1, [offers.model_name, ''], [offers.model_name])) as name,
-        served as model,
-        -- For users newer than the model, one that needs only their history; for items, their text.
-        case offers.question
-            when 'recommend' then served.shape in ('item_neighbors', 'factors')
-            when 'similar_items' then versions.reads_item_text
-        end as can_stand_in
+        if(offers.preference = 1, [served.model_name, ''], [served.model_name]) as names,
+        served.*
     from _core.offers as offers
-    join _core.served as served on served.model_name = offers.model_name
-    join _core.versions as versions on versions.version_id = served.version_id
+    join _core.served as served using (model_name)
     where offers.problem is null
 ),
 
-answers as (
+choices as (
     select
-        question,
-        map_from_entries(list((name, model))) as models,
-        arg_min(model, preference) filter (can_stand_in) as stand_in,
-        string_agg(nullif(name, ''), ', ' order by name) as names
-    from usable
-    group by question
+        questions.question,
+        coalesce(
+            'Choose from: ' || string_agg(usable.model_name, ', ' order by usable.model_name) || '.',
+            questions.advice
+        ) as advice
+    from questions
+    left join usable using (question)
+    group by questions.question, questions.advice
 ),
 
 refusals as (
-    select question, map_from_entries(list((model_name, problem))) as problems
+    select question, [model_name] as names, 'The model ''' || model_name || ''' ' || problem as why
     from _core.offers
     where problem is not null
-    group by question
+    union all
+    select question, [''], 'No model can answer this yet.'
+    from questions
+    where question not in (select question from usable)
+),
+
+-- User neighbours cannot be found without a refit, so users who are newer than such a model get
+-- the best one that can follow a history.
+stand_in as (
+    from usable
+    where question = 'recommend' and shape in ('item_neighbors', 'factors')
+    order by preference
+    limit 1
+),
+
+outgrown as (
+    select usable.names, usable.ratings_revision
+    from usable, stand_in
+    where usable.question = 'recommend' and usable.shape = 'user_neighbors'
+),
+
+answers as (
+    select usable.*, outgrown.ratings_revision as newest_user
+    from usable
+    left join outgrown on outgrown.names = usable.names and usable.question = 'recommend'
+    union all by name
+    select stand_in.* replace (outgrown.names as names), outgrown.ratings_revision + 1 as oldest_user
+    from stand_in, outgrown
+    union all by name
+    select question, names, why || ' ' || advice as problem from refusals join choices using (question)
 )
 
 select
+    * exclude (preference, oldest_user, newest_user),
+    -- Users by their `first_rated_in`.
+    coalesce(oldest_user, 0) as oldest_user,
+    coalesce(newest_user, 9223372036854775807) as newest_user,
+    true as takes_listed
+from answers
+union all by name
+select
     question,
-    answers.models,
-    answers.stand_in,
-    refusals.problems,
-    coalesce('Choose from: ' || answers.names || '.', questions.advice) as advice
-from questions
-left join answers using (question)
-left join refusals using (question)
+    flatten(list(names)) as names,
+    'Unknown model ''{name}''. ' || advice as problem,
+    0 as oldest_user,
+    9223372036854775807 as newest_user,
+    false as takes_listed
+from answers
+join choices using (question)
+group by question, advice

@@ -17,7 +17,12 @@ join item_moves as moves on moves.old_key = terms.item_key
 order by version_id, moves.new_key;
 
 insert into _core.item_links
-select links.* replace (sources.new_key as from_key, targets.new_key as to_key)
+select
+    links.* replace (
+        _core.link_source(links.version_id, sources.new_key) as source,
+        sources.new_key as from_key,
+        targets.new_key as to_key
+    )
 from _core.item_links as links
 join item_moves as sources on sources.old_key = links.from_key
 join item_moves as targets on targets.old_key = links.to_key

@@ -3,7 +3,7 @@ create macro _core.alike_items(subjects) as table
 select subject.*, links.to_key as other_key, links.weight::double as score, links.co_rating_count
 from query_table(subjects) as subject
 join _core.item_links as links
-    on links.version_id = subject.version_id and links.from_key = subject.item_key
+    on links.source = _core.link_source(subject.version_id, subject.item_key)
 where not subject.per_candidate
 union all
 select subject.*, links.from_key, links.weight, links.co_rating_count

@@ -1,32 +1,32 @@
--- One row: the user in `asked` (key -1 if unknown), the model that recommends to them, and their
--- bias and vector in it. With `given`, those come from the caller's `given_terms`.
-create macro _core.asker(asked, given) as table
-with named as (
-    select
-        coalesce(users.user_key, -1) as user_key,
-        users.first_rated_in,
-        serving.stand_in,
-        _core.model_named(serving.models, serving.problems, serving.advice, question.model) as model
-    from query_table(asked) as question
-    cross join _core.serving as serving
-    left join _core.users as users on users.user_id = question.user_id
-    where serving.question = 'recommend'
+-- One row: a user, and the model that recommends to them. Its version is null if it cannot.
+-- With `given`, the caller's `given_members` and `given_terms` stand in for the stored tables.
+create macro _core.asker(user, model, given) as table
+with _chosen as (from _core.model_named('recommend', model)),
+
+_member as (
+    from query_table(if(given, 'given_members', '_core.members'))
+        as _member (_user_id, _user_key, _first_rated_in, _rating_count, _rating_max)
+    where _user_id = _core.as_user_id(user)
 ),
 
-served as (
-    select
-        named.user_key,
-        -- User neighbours cannot be found without a refit, so a newer user needs another model.
-        if(
-            named.model.shape = 'user_neighbors'
-            and coalesce(named.first_rated_in > named.model.ratings_revision, true),
-            named.stand_in,
-            named.model
-        ) as model
-    from named
+_terms as (
+    from query_table(if(given, 'given_terms', '_core.user_terms'))
+        as _terms (_version_id, _user_key, _bias, _factors)
+    where _core.may_use('user_terms', model)
 )
 
-select served.user_key, served.model, terms.bias, terms.factors
-from served
-left join query_table(if(given, 'given_terms', '_core.user_terms')) as terms
-    on terms.version_id = served.model.version_id and terms.user_key = served.user_key
+select
+    chosen.* replace (
+        if(chosen.version_id > 0 and (_rating_count > 0 or shape = 'ranking'), chosen.version_id, null)
+            as version_id
+    ),
+    _member._user_key as user_key,
+    _rating_count as rating_count,
+    _bias as bias,
+    _factors as factors,
+    -- After nothing but dislikes, the model's own rows are the ones to avoid.
+    coalesce(shape = 'item_neighbors' and _rating_max < liked_from, false) as fallback_first
+from _chosen as chosen
+left join _member on true
+left join _terms on _version_id = chosen.version_id and _terms._user_key = _member._user_key
+where coalesce(_first_rated_in, 0) between oldest_user and newest_user

@@ -1,6 +1,6 @@
 -- The parts of the model's own score for the item in `subject`, each with its reason.
-create macro _core.contributions(asked, subject, given) as table
-with _asker as materialized (from _core.asker(asked, given)),
+create macro _core.contributions(user, subject, model, given) as table
+with _asker as materialized (from _core.asker(user, model, given)),
 
 _history as materialized (from _core.history_of('_asker', given)),
 
@@ -8,16 +8,22 @@ _evidence as materialized (
     select
         evidence.base,
         evidence.from_key,
-        evidence.pull / _core.divisor(who.model, tally.length, sum(abs(evidence.weight)) over ())
-            as share,
-        who.model.shape
-    from _core.evidence('_asker', '_history') as evidence
+        _core.share(evidence.pull, sum(evidence.weight) over (), who.damping) as share,
+        who.shape
+    from _core.evidence('_asker', '_history', model) as evidence
     join query_table(subject) as item on item.item_key = evidence.item_key
     cross join _asker as who
-    cross join (select count(*) as length from _history) as tally
 ),
 
-_base as (select max(base) as amount from _evidence),
+_base as (
+    select
+        base.amount,
+        who.bias,
+        who.global_mean as mean,
+        who.averages or (who.shape = 'factors' and who.has_biases) as biased
+    from (select max(base) as amount from _evidence) as base, _asker as who
+    where base.amount is not null
+),
 
 _parts as (
     select
@@ -41,17 +47,13 @@ _parts as (
     group by shape
     union all
     select
-        unnest(if(biased, ['mean rating', 'your bias', 'the item''s bias'], ['the item''s standing'])),
+        unnest(['mean rating', 'your bias', 'the item''s bias']),
         null,
-        unnest(if(biased, [mean, bias, amount - mean - bias], [amount]))
-    from (
-        select
-            base.amount,
-            who.bias,
-            who.model.global_mean as mean,
-            who.model.averages or (who.model.shape = 'factors' and who.model.has_biases) as biased
-        from _base as base, _asker as who
-    )
+        unnest([mean, bias, amount - mean - bias])
+    from _base
+    where biased
+    union all
+    select 'the item''s standing', null, amount from _base where not biased
 )
 
 from _parts where contribution is not null

@@ -1,22 +1,26 @@
 -- One row: the rating that the model expects for the user and item in `asked`.
 -- `evidence` would give the same, but scores every item, which a table of pairs cannot afford.
-create macro _core.estimate(asked, given) as table
+create macro _core.estimate(asked, model, given) as table
 with _pair as (
     select
-        coalesce(users.user_key, -1) as user_key,
+        users.user_key,
         items.item_key,
-        _core.model_named(serving.models, serving.problems, serving.advice, question.model) as model,
+        chosen.version_id,
+        chosen.shape,
+        chosen.has_biases,
+        chosen.global_mean,
+        chosen.damping,
         -- For models without biases: each side's mean, as if it had ten more average ratings.
         overall.mean
         + coalesce((items.rating_mean - overall.mean) / (1 + 10 / items.rating_count), 0)
         + coalesce((stats.rating_mean - overall.mean) / (1 + 10 / stats.rating_count), 0) as usual
     from query_table(asked) as question
-    cross join _core.serving as serving
+    cross join query_table(model) as chosen
     cross join _core.overall as overall
-    left join _core.users as users on users.user_id = question.user_id
+    left join query_table(if(given, 'given_members', '_core.members')) as users
+        on users.user_id = question.user_id
     left join _core.user_stats as stats on stats.user_key = users.user_key
     left join _core.catalog as items on items.item_id = question.item_id
-    where serving.question = 'predict'
 ),
 
 _terms as materialized (
@@ -28,42 +32,42 @@ _terms as materialized (
         list_inner_product(who.factors, vector.factors) as product
     from _pair as pair
     left join query_table(if(given, 'given_terms', '_core.user_terms')) as who
-        on who.version_id = pair.model.version_id and who.user_key = pair.user_key
+        on who.version_id = pair.version_id and who.user_key = pair.user_key
     left join _core.item_terms as item
-        on item.version_id = pair.model.version_id and item.item_key = pair.item_key
+        on item.version_id = pair.version_id and item.item_key = pair.item_key
     left join _core.item_factors as vector
-        on vector.version_id = pair.model.version_id and vector.item_key = pair.item_key
+        on vector.version_id = pair.version_id and vector.item_key = pair.item_key
 ),
 
 -- How far each neighbour's rating is from its own baseline.
 _surprises as (
     select
         links.weight,
-        rated.rating - pair.model.global_mean - pair.user_bias - links.from_bias as surprise
+        rated.rating - pair.global_mean - pair.user_bias - links.from_bias as surprise
     from _terms as pair
     join _core.item_links as links
-        on links.version_id = pair.model.version_id and links.to_key = pair.item_key
+        on links.version_id = pair.version_id and links.to_key = pair.item_key
     join query_table(if(given, 'given_ratings', '_core.ratings')) as rated
         on rated.user_key = pair.user_key and rated.item_key = links.from_key
-    where pair.model.shape = 'item_neighbors'
+    where pair.shape = 'item_neighbors'
     union all
-    select links.weight, rated.rating - pair.model.global_mean - neighbor.bias - pair.item_bias
+    select links.weight, rated.rating - pair.global_mean - neighbor.bias - pair.item_bias
     from _terms as pair
     join _core.user_links as links
-        on links.version_id = pair.model.version_id and links.to_key = pair.user_key
+        on links.version_id = pair.version_id and links.to_key = pair.user_key
     join _core.ratings as rated
         on rated.user_key = links.from_key and rated.item_key = pair.item_key
     join _core.user_terms as neighbor
         on neighbor.version_id = links.version_id and neighbor.user_key = links.from_key
-    where pair.model.shape = 'user_neighbors'
+    where pair.shape = 'user_neighbors'
 )
 
 select
     if(
-        pair.model.has_biases,
-        pair.model.global_mean + pair.user_bias + pair.item_bias
-        + coalesce(pair.product, near.pull / nullif(pair.model.damping + near.weight, 0), 0),
-        coalesce(pair.prior, pair.model.global_mean + pair.product, pair.usual)
+        pair.has_biases,
+        pair.global_mean + pair.user_bias + pair.item_bias
+        + coalesce(pair.product, near.pull / nullif(pair.damping + near.weight, 0), 0),
+        coalesce(pair.prior, pair.global_mean + pair.product, pair.usual)
     ) as rating
 from _terms as pair,
     (select sum(weight * surprise) as pull, sum(abs(weight)) as weight from _surprises) as near

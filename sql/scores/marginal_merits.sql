@@ -13,10 +13,11 @@ with _pool as materialized (
         ) as relevance,
         -- No amount of variety lifts the fallback's rows over the model's own.
         if(entry.source = arg_min(entry.source, entry.rank) over (), 0, 2) as handicap,
-        serving.models[''].version_id as version_id
+        serving.version_id
     from query_table(listed) as entry
     join _core.catalog as items on items.item_id = entry.item_id
-    join _core.serving as serving on serving.question = 'similar_items'
+    join _core.serving as serving
+        on serving.question = 'similar_items' and '' in serving.names and serving.takes_listed
     where entry.rank <= 100
     window peers as (partition by entry.source)
 ),
@@ -29,10 +30,13 @@ _vectors as materialized (
 ),
 
 _linked as (
-    select least(one.place, other.place) as low, greatest(one.place, other.place) as high, max(links.weight) as weight
+    select
+        least(one.place, other.place) as low,
+        greatest(one.place, other.place) as high,
+        max(links.weight) as weight
     from _pool as one
     join _core.item_links as links
-        on links.version_id = one.version_id and links.from_key = one.item_key
+        on links.source = _core.link_source(one.version_id, one.item_key)
     join _pool as other on other.item_key = links.to_key
     group by all
 ),

@@ -1,10 +1,3 @@
--- What a rating counts for in a neighbour model. In an average, how far it is from `expected`.
-create macro _core.vote(model, rating, expected) as
-if(
-    model.averages,
-    rating - expected,
-    least(model.high, greatest(
-        model.low,
-        (if(model.logarithmic, ln(1 + rating), rating) - model.center) * model.slope
-    ))
-)
+-- What a rating counts for in a neighbour model that sums.
+create macro _core.vote(rating, logarithmic, center, slope, low, high) as
+least(high, greatest(low, (if(logarithmic, ln(1 + rating), rating) - center) * slope))

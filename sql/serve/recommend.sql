@@ -5,18 +5,19 @@ create macro recommend(
     min_ratings := null, among := null, excluding := null, include_seen := false, skip := 0,
     _given := false
 ) as table
-with _asked (user_id, model, filters, include_seen, n, skip) as (
-    select
-        _core.as_user_id(user),
-        model::varchar,
-        _core.filters(genre, min_year, max_year, min_ratings, among, excluding),
-        include_seen::boolean,
-        _core.counted('n', n),
-        _core.counted('skip', skip)
-),
+with _asker as materialized (from _core.asker(user, model, _given)),
 
-_scored as (from _core.scored('_asked', _given))
+_history as materialized (from _core.history_of('_asker', _given)),
 
-select page.rank, page.item_id, page.title, page.score, page.source
-from _core.page('_asked', '_scored') as page
-order by page.rank
+_evidence as (
+    select item_key, base, pull, weight, null as barred
+    from _core.evidence('_asker', '_history', model)
+    union all
+    select _key, null, null, null, true
+    from (select item_key from _history) as _seen (_key)
+    where include_seen is not true
+)
+
+from _core.ranked(
+    '_evidence', '_asker', n, genre, min_year, max_year, min_ratings, among, excluding, skip
+)

@@ -4,36 +4,24 @@ create macro similar_items(
     item, n := 10, model := null, genre := null, min_year := null, max_year := null,
     min_ratings := null, among := null, excluding := null, skip := 0
 ) as table
-with _asked (item_text, model, filters, n, skip) as (
-    select
-        _core.id_text(item),
-        model::varchar,
-        _core.filters(genre, min_year, max_year, min_ratings, among, excluding),
-        _core.counted('n', n),
-        _core.counted('skip', skip)
-),
+with _asked (item_text) as (select _core.id_text(item)),
 
 _item as materialized (from _core.item_named('_asked')),
 
-_subjects as materialized (
-    select
-        offered.item_key,
-        offered.stands_in,
-        offered.chosen.model_name,
-        offered.chosen.version_id,
-        offered.chosen.per_candidate
-    from (
-        select
-            subject.item_key,
-            unnest([false, true]) as stands_in,
-            unnest([
-                _core.model_named(serving.models, serving.problems, serving.advice, question.model),
-                serving.stand_in
-            ]) as chosen
-        from _asked as question, _item as subject, _core.serving as serving
-        where serving.question = 'similar_items'
-    ) as offered
+_models as (
+    select model_name, version_id, per_candidate, false as stands_in
+    from _core.model_named('similar_items', model)
+    union all
+    (
+        select model_name, version_id, per_candidate, true
+        from _core.served
+        where reads_item_text
+        order by model_name != 'content', model_name
+        limit 1
+    )
 ),
+
+_subjects as materialized (from _models, _item),
 
 _own as materialized (
     from _core.alike_items('_subjects') as alike
@@ -41,22 +29,22 @@ _own as materialized (
     qualify alike.stands_in = bool_and(alike.stands_in) over ()
 ),
 
-_scored as (
-    select
-        items.item_key,
-        items.id_order,
-        items.item_id,
-        items.title,
-        coalesce(own.score, _core.fallback_score(items.rating_count, range.lowest)) as score,
-        coalesce(own.model_name, 'popular') as source,
-        own.co_rating_count
-    from _core.candidates('_asked') as items
-    join _item as subject on subject.item_key != items.item_key
-    cross join (select min(score) as lowest from _own) as range
-    left join _own as own on own.other_key = items.item_key
+_ranker (model_name, damping, fallback_first) as (select max(model_name), 0, false from _own),
+
+_evidence (item_key, base, pull, weight, barred) as (
+    select other_key, score, null, null, null from _own
+    union all
+    select item_key, null, null, null, true from _item
 ),
 
-_page as materialized (from _core.page('_asked', '_scored')),
+_page as materialized (
+    select page.*, items.item_key, own.co_rating_count
+    from _core.ranked(
+        '_evidence', '_ranker', n, genre, min_year, max_year, min_ratings, among, excluding, skip
+    ) as page
+    join _core.catalog as items on items.item_id = page.item_id
+    left join _own as own on own.other_key = items.item_key
+),
 
 -- Reading the ratings is left until a row lacks a stored count.
 _uncounted as (

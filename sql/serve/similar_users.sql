@@ -1,21 +1,21 @@
 -- The users most like one user.
 create macro similar_users(user, n := 10, model := null, _given := false) as table
-with _asked (user_text, model, n, skip) as (
-    select _core.id_text(user), model::varchar, _core.counted('n', n), 0
-),
+with _asked (user_text, length) as (select _core.id_text(user), _core.counted('n', n)),
+
+_chosen as (from _core.model_named('similar_users', model)),
 
 _subject as materialized (
     select
-        coalesce(users.user_key, if(_given, -1, error(concat(
-            'recdb: Unknown user ''', question.user_text, '''. The view `users` lists them.'
-        )))) as user_key,
-        _core.model_named(
-            serving.models, serving.problems, serving.advice, question.model
-        ).version_id as version_id
+        if(
+            member.user_key is not null or _given,
+            member.user_key,
+            error(concat('recdb: No user ''', question.user_text, ''' has ratings to compare.'))
+        ) as user_key,
+        chosen.version_id
     from _asked as question
-    cross join _core.serving as serving
-    left join _core.users as users on users.user_id = _core.as_user_id(question.user_text)
-    where serving.question = 'similar_users'
+    cross join _chosen as chosen
+    left join query_table(if(_given, 'given_members', '_core.members')) as member
+        on member.user_id = _core.as_user_id(question.user_text)
 ),
 
 _alike as (
@@ -31,15 +31,15 @@ _alike as (
     join _core.user_terms as other
         on other.version_id = own.version_id and other.user_key != own.user_key
     where own.factors is not null
-),
-
-_named as (
-    select users.user_id as id_order, alike.score
-    from _alike as alike
-    join _core.users as users on users.user_key = alike.user_key
-    where alike.score is not null
 )
 
-select page.rank, page.id_order as user_id, page.score
-from _core.page('_asked', '_named') as page
-order by page.rank
+select
+    row_number() over (order by alike.score desc, users.user_id) as rank,
+    users.user_id,
+    alike.score
+from _alike as alike
+join _core.users as users on users.user_key = alike.user_key
+cross join _asked as question
+where alike.score is not null
+qualify rank <= question.length
+order by rank

@@ -3,34 +3,30 @@ create macro top_items(
     n := 10, sort := 'count', genre := null, min_year := null, max_year := null,
     min_ratings := null, among := null, excluding := null, skip := 0
 ) as table
-with _asked (sort, filters, n, skip) as (
+with _ranker (model_name, damping, fallback_first) as (
     select
         if(
             sort in ('count', 'mean'),
-            sort,
+            'rating_' || sort,
             error(concat('recdb: Unknown sort ''', sort, '''. Choose from: count, mean.'))
         ),
-        _core.filters(genre, min_year, max_year, min_ratings, among, excluding),
-        _core.counted('n', n),
-        _core.counted('skip', skip)
+        0,
+        false
 ),
 
-_rated as (
+_evidence (item_key, base, pull, weight, barred) as (
     select
-        items.*,
-        if(question.sort = 'mean', items.rating_mean, items.rating_count) as score,
-        'rating_' || question.sort as source
-    from _core.candidates('_asked') as items, _asked as question
-    where items.rating_count > 0
+        items.item_key,
+        if(ranker.model_name = 'rating_mean', items.rating_mean, items.rating_count),
+        null,
+        null,
+        nullif(items.rating_count = 0, false)
+    from _core.catalog as items, _ranker as ranker
 )
 
-select
-    page.rank,
-    page.item_id,
-    page.title,
-    page.score,
-    page.source,
-    page.rating_count,
-    page.rating_mean
-from _core.page('_asked', '_rated') as page
+select page.*, items.rating_count, items.rating_mean
+from _core.ranked(
+    '_evidence', '_ranker', n, genre, min_year, max_year, min_ratings, among, excluding, skip
+) as page
+join _core.catalog as items on items.item_id = page.item_id
 order by page.rank
