@@ -14,6 +14,8 @@ from recdb.errors import RecdbError
 
 _DATA, _MODELS = "Data", "Models"
 _Force = Annotated[bool, Option("--force", help="Refit, and serve the result without the gate.")]
+_Spark = Annotated[str | None, Option(metavar="MASTER", help="Do the heavy work on this Spark.")]
+_Staging = Annotated[str | None, Option(metavar="FOLDER", help="A folder that the cluster shares.")]
 
 
 def _role(what: str) -> Any:
@@ -127,12 +129,8 @@ def refresh(
         bool, Option("--ratings-only", help="Publish new ratings without refitting.")
     ] = False,
     force: _Force = False,
-    spark: Annotated[
-        str | None, Option(metavar="MASTER", help="Do the heavy work on this Spark cluster.")
-    ] = None,
-    staging: Annotated[
-        str | None, Option(metavar="FOLDER", help="A folder that the cluster shares.")
-    ] = None,
+    spark: _Spark = None,
+    staging: _Staging = None,
     min_co_ratings: Annotated[
         int | None, _stored("co_ratings keeps pairs with this many co-raters. At first 5.")
     ] = None,
@@ -177,16 +175,19 @@ def train(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting. May be repeated.")
     ] = None,
     force: _Force = False,
+    spark: _Spark = None,
+    staging: _Staging = None,
 ) -> object:
     """Fit a model now, and again at every refresh."""
-    return db.train(algorithm, name, force=force, **parse_settings(settings or []))
+    given = parse_settings(settings or [])
+    return db.train(algorithm, name, force=force, spark=spark, staging=staging, **given)
 
 
 def parse_settings(texts: list[str]) -> dict[str, str]:
     settings = {}
     for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
-        if not equals or key in ("algorithm", "name", "force"):
+        if not equals or key in ("algorithm", "name", "force", "spark", "staging"):
             raise RecdbError(f"--set takes a model's setting, as in factors=50, not {text!r}.")
         settings[key.replace("-", "_")] = value
     return settings

@@ -13,6 +13,7 @@ from recdb.questions.arguments import id_text
 from recdb.store.reading import no_database
 
 if TYPE_CHECKING:
+    from recdb.jobs.job import Hire
     from recdb.jobs.load import Input, LoadSummary
     from recdb.jobs.run import Run
 
@@ -85,17 +86,12 @@ class Changes(Part):
         from recdb.jobs.load import LoadRequest
         from recdb.jobs.refresh import RefreshRequest, Settings, refresh
 
-        hire = None
-        if spark is not None or staging is not None:
-            from recdb.jobs.spark import hire_spark
-
-            hire = hire_spark(spark, staging)
         request = RefreshRequest(
             ratings_only,
             force,
             None if watch is None else Path(watch),
             LoadRequest(url=url, query=query) if url or query else None,
-            hire,
+            _hire(spark, staging),
             Settings(min_co_ratings, max_co_rated_items, stored_list_length),
         )
         run = refresh(self._site, request)
@@ -117,12 +113,19 @@ class Changes(Part):
         run_on_schedule(lambda: self.refresh(**options), every, cron)
 
     def train(
-        self, algorithm: str, name: str | None = None, *, force: bool = False, **settings: object
+        self,
+        algorithm: str,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        spark: Any = None,
+        staging: str | PathLike[str] | None = None,
+        **settings: object,
     ) -> "Run":
         """Fit a model now, and again at every refresh. `force` skips the gate."""
         from recdb.jobs.managing import train
 
-        return train(self._site, algorithm, name, settings, force)
+        return train(self._site, algorithm, name, settings, force, _hire(spark, staging))
 
     def drop_model(self, name: str) -> None:
         """Remove a model. Refresh will not set it up again."""
@@ -161,3 +164,11 @@ class Changes(Part):
         from recdb.jobs.upkeep import migrate
 
         migrate(self._site)
+
+
+def _hire(spark: Any, staging: str | PathLike[str] | None) -> "Hire | None":
+    if spark is None and staging is None:
+        return None
+    from recdb.jobs.spark import hire_spark
+
+    return hire_spark(spark, staging)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from recdb.errors import RecdbError, UnsuitableDataError, unknown
 from recdb.jobs.fitting import Planned, plan, refit
-from recdb.jobs.job import running
+from recdb.jobs.job import Hire, running
 from recdb.jobs.run import Run
 from recdb.models import algorithms, configure
 from recdb.store.installing import install
@@ -17,7 +17,12 @@ QUESTIONS_WITH_DEFAULTS = ("recommend", "similar_items", "similar_users", "predi
 
 
 def train(
-    site: Site, algorithm: str, name: str | None, settings: Mapping[str, object], force: bool
+    site: Site,
+    algorithm: str,
+    name: str | None,
+    settings: Mapping[str, object],
+    force: bool,
+    hire: Hire | None,
 ) -> Run:
     given = configure(algorithm, settings).model_dump(mode="json", exclude_unset=True)
     name = algorithm if name is None else name
@@ -26,7 +31,7 @@ def train(
     if name != algorithm and name in algorithms():
         raise RecdbError(f"The name {name!r} is kept for that algorithm. Choose another.")
 
-    with running(site, "train") as job:
+    with running(site, "train", hire=hire) as job:
         if (known := plan(job.draft).get(name)) and known.held:
             raise RecdbError(f"{name} is held after a rollback. Release it first, with --release.")
         stored = json.dumps(given, sort_keys=True)
