@@ -149,6 +149,7 @@ def test_the_page_draws_offline_and_text_stays_text(visit, report, figures, eval
     assert "<i>Noir" in page.text_content("#genres")
     assert TITLE in page.text_content("#examples")
     assert "because you liked" in page.text_content("#examples")
+    assert "Complete: items.keywords" in page.text_content("#catalog")
     assert "<s>plot</s>" in page.text_content("#history")
     assert evaluation.attrs["verdict"].splitlines()[0] in page.text_content("#models")
     for figure, point, text in [("most_rated", 1, TITLE), ("tag_cloud", 0, TAG)]:
@@ -231,8 +232,8 @@ def test_catalog_figures(figures):
     assert ranked(figures["genres"]) == [("Drama", "40"), ("&#60;i&#62;Noir", "30")]
     assert ranked(figures["languages"]) == [("English", "45"), ("French", "9")]
     missing = dict(ranked(figures["missing_values"]))
-    assert next(iter(missing.values())) == "20.0%"
-    assert (missing["items.genres"], missing["ratings.rated_at"]) == ("11.1%", "0%")
+    assert list(missing.values()) == ["20.0%", "11.1%"]
+    assert missing["items.genres"] == "11.1%"
     svg = base64.b64decode(figures["tag_cloud"].layout.images[0].source.split(",")[1])
     assert [word.text for word in ElementTree.fromstring(svg).findall("{*}text")] == [TAG, "fun"]
 

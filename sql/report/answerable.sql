@@ -1,2 +1,2 @@
 -- The questions that have a model to answer them.
-select question from _core.serving where models is not null
+select distinct question from _core.serving where version_id is not null

@@ -55,8 +55,9 @@ def missing_values(source: Source) -> Chart | None:
     if not columns:
         return None
     # A column that no file had, such as tmdb_id, is no gap in the data.
-    empty = [row["name"] for row in columns if row["missing"] == row["total"]]
-    given = [row for row in columns if row["missing"] < row["total"]] or columns
+    empty = [row for row in columns if row["missing"] == row["total"]]
+    complete = [row for row in columns if not row["missing"]]
+    drawn = [row for row in columns if 0 < row["missing"] < row["total"]] or complete or empty
     bars = [
         Bar(
             row["name"],
@@ -65,13 +66,14 @@ def missing_values(source: Source) -> Chart | None:
             f"{row['missing']:,} of {counted(row['total'], 'rows')} have no value",
             PALE_ORANGE,
         )
-        for row in given[:_MOST_COLUMNS]
+        for row in drawn[:_MOST_COLUMNS]
     ]
     note = "The share of rows without a value."
-    if len(given) > len(bars):
-        note += f" These are the emptiest {len(bars)} of {len(given):,} columns."
-    if empty and given is not columns:
-        note += f" Never given: {one_line(', '.join(empty), 200)}."
+    if len(drawn) > len(bars):
+        note += f" These are the emptiest {len(bars)} of {len(drawn):,} columns."
+    for heading, rest in (("Complete", complete), ("Never given", empty)):
+        if rest and rest is not drawn:
+            note += f" {heading}: {one_line(', '.join(row['name'] for row in rest), 300)}."
     return Chart("Missing values", note, ranking(bars, longest=1), wide=True)
 
 

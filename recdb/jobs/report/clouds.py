@@ -26,7 +26,7 @@ def cloud(items: Mapping[str, int]) -> Figure:
         str(_FONT),
         _WIDTH,
         _HEIGHT,
-        margin=6,
+        margin=9,
         background_color=None,
         prefer_horizontal=1,
         min_font_size=10,

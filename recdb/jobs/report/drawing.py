@@ -21,7 +21,7 @@ _TEMPLATE = {
         "plot_bgcolor": "white",
         "hoverlabel": {"bgcolor": INK, "bordercolor": INK, "font": {"color": "white"}},
         "xaxis": _AXIS | {"showgrid": False, "ticks": "outside", "tickcolor": GRID},
-        "yaxis": _AXIS | {"ticklabelstandoff": 4},
+        "yaxis": _AXIS | {"ticklabelstandoff": 8},
     }
 }
 _TRACK = "#f6f8fb"
@@ -127,7 +127,9 @@ def log_ticks(low: float, high: float) -> list[float]:
 
 
 def one_line(text: str, length: int) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    # The two joiners do not print, but shape Persian words and emoji.
+    kept = (c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    text = " ".join("".join(kept).split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 

@@ -71,7 +71,7 @@ def _reason(visitor: Subject, item: Record) -> str:
     if liked := [_title(part) for part in helping if part["item_id"] is not None]:
         return "because you liked " + " and ".join(liked[:_REASONS])
     # These two are the same for every item, so they explain no choice.
-    reasons = (part["reason"] for part in helping or parts)
+    reasons = (part["reason"] for part in helping or parts if part["item_id"] is None)
     return next((reason for reason in reasons if reason not in ("mean rating", "your bias")), "")
 
 

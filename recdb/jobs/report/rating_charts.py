@@ -94,7 +94,7 @@ def ratings_per_user(source: Source) -> Chart | None:
 
 def ratings_over_time(source: Source) -> Chart | None:
     overview = source.overview
-    if not overview.timed:
+    if overview.earliest == overview.latest:
         return None
     span = overview.latest - overview.earliest
     unit, spelling = next((unit, named) for unit, longest, named in _UNITS if span <= longest)
