@@ -99,6 +99,8 @@ def is_workbook(path: Path) -> bool:
 
 def _data_files(name: str, files: list[PurePosixPath], notes: list[str]) -> list[PurePosixPath]:
     """Those nearest the top, which must lie in one folder: two folders may be two data sets."""
+    archives = [printable(file.name) for file in files if file.suffix.lower() == ".zip"]
+    notes += [f"Skipped {archive}: a zip is loaded only by its own name." for archive in archives]
     files = [
         file
         for file in sorted(files)
@@ -107,7 +109,7 @@ def _data_files(name: str, files: list[PurePosixPath], notes: list[str]) -> list
         and not any(part.startswith(_HIDDEN) and part != ".." for part in file.parts)
     ]
     if not files:
-        raise RecdbError(f"{name} holds no data files.")
+        raise RecdbError(" ".join([f"{name} holds no data files.", *notes[-1:]]))
     top = min(len(file.parts) for file in files)
     files = [file for file in files if len(file.parts) == top]
     if len(folders := sorted({str(file.parent) for file in files})) > 1:

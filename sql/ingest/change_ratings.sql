@@ -31,7 +31,9 @@ update _core.dataset
 set unsorted_ratings = unsorted_ratings + (select count(*) from verdicts where outcome = 'added');
 
 delete from user_keys
-where user_key not in (select user_key from verdicts where outcome in ('added', 'updated', 'removed'));
+where user_key not in (
+    select user_key from verdicts where outcome in ('added', 'updated', 'removed')
+);
 
 select unsorted_ratings > 0.02 * (select count(*) from _core.ratings) as long_tail
 from _core.dataset;

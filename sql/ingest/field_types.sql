@@ -18,11 +18,13 @@ select
             or regexp_full_match(value, '-?(0|[1-9]\d{0,14})(\.\d+|,\d\d?|,\d{4,})?([eE][-+]?\d+)?')
         ) then 'number'
         -- Thousands separators, where a value shows that they are not decimal marks.
-        when bool_and(missing or regexp_full_match(value, '-?[1-9]\d{0,2}([,\pZ]\d{3})*(\.\d+)?|0(\.\d+)?'))
-            and bool_or(regexp_matches(value, ',\d{3}[,.]|\pZ\d{3}\pZ'))
+        when bool_and(
+            missing or regexp_full_match(value, '-?[1-9]\d{0,2}([,\pZ]\d{3})*(\.\d+)?|0(\.\d+)?')
+        ) and bool_or(regexp_matches(value, ',\d{3}[,.]|\pZ\d{3}\pZ'))
             then 'number with commas'
-        when bool_and(missing or regexp_full_match(value, '-?[1-9]\d{0,2}([.\pZ]\d{3})*(,\d+)?|0(,\d+)?'))
-            and bool_or(regexp_matches(value, '[.\pZ]\d{3}[.,]'))
+        when bool_and(
+            missing or regexp_full_match(value, '-?[1-9]\d{0,2}([.\pZ]\d{3})*(,\d+)?|0(,\d+)?')
+        ) and bool_or(regexp_matches(value, '[.\pZ]\d{3}[.,]'))
             then 'number with points'
         when bool_and(missing or lower(value) in ('true', 'false')) then 'boolean'
         when not bool_and(missing or regexp_matches(value, '^\d+[-/. ]\w+[-/. ]\d+')) then 'text'

@@ -91,7 +91,7 @@ labels as (
     select
         item_key,
         item_id,
-        if(_core.title_year(title) is null and year is not null, title || ' (' || year || ')', title)
+        concat(title, case when _core.title_year(title) is null then ' (' || year || ')' end)
             as label
     from _core.items
     semi join best using (item_key)

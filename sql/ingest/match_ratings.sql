@@ -6,15 +6,17 @@ select
     case
         when keyed.rating is null then if(stored.rating is null, 'absent', 'removed')
         when not $always_win
-            and coalesce(keyed.rated_at, '-infinity') < coalesce(stored.rated_at, removals.removed_at)
+            and coalesce(keyed.rated_at, '-infinity')
+                < coalesce(stored.rated_at, removals.removed_at)
             then 'outdated'
         when stored.rating is null then 'added'
         else 'updated'
     end::enum ('added', 'updated', 'removed', 'outdated', 'absent') as outcome,
     -- A removal outlasts a rating that was dated in the future.
     case
-        when keyed.rating is null
-            then greatest(keyed.rated_at, stored.rated_at + interval 1 microsecond, removals.removed_at)
+        when keyed.rating is null then greatest(
+            keyed.rated_at, stored.rated_at + interval 1 microsecond, removals.removed_at
+        )
     end as removed_at
 from keyed_ratings as keyed
 left join _core.ratings as stored using (user_key, item_key)

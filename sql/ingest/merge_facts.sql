@@ -23,7 +23,9 @@ where incoming.value is distinct from stored.value;
 
 delete from _core.facts as stored
 using changed_fields as changed
-where stored.subject = changed.subject and stored.key = changed.key and stored.field = changed.field;
+where stored.subject = changed.subject
+    and stored.key = changed.key
+    and stored.field = changed.field;
 
 insert into _core.facts
 from keyed_facts

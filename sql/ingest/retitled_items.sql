@@ -1,12 +1,16 @@
 -- Items with two titles, stored or incoming, their own or TMDB's, that share no name.
-with facts as (
-    select 0 as file_number, 'item' as subject, item_id::varchar as id, 'title' as field, title as value
+with facts (file_number, subject, id, field, value) as (
+    select 0, 'item', item_id::varchar, 'title', title
     from _core.items
     where $keeps_items
     union all
-    select 0, 'item', item_id::varchar, 'tmdb_id', tmdb_id::varchar from _core.items where $keeps_items
+    select 0, 'item', item_id::varchar, 'tmdb_id', tmdb_id::varchar
+    from _core.items
+    where $keeps_items
     union all
-    select 0, subject, key::varchar, field, value from _core.facts where subject = 'tmdb' and field = 'title'
+    select 0, subject, key::varchar, field, value
+    from _core.facts
+    where subject = 'tmdb' and field = 'title'
     union all
     select file_number, subject, id, field, value from incoming_facts
 ),

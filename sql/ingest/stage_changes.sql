@@ -23,7 +23,9 @@ from incoming_ratings as incoming, _core.dataset as dataset
 where incoming.value is not null and reason is not null;
 
 insert into _core.rejected_rows (file, text, reason, rejected_at, user_id)
-select 'inbox', concat_ws(',', user_id, item_id, value, happened_at), reason, _core.utc_now(), user_id
+select
+    'inbox', concat_ws(',', user_id, item_id, value, happened_at), reason,
+    _core.utc_now(), user_id
 from bad_rows;
 
 delete from incoming_ratings where rowid in (select position from bad_rows);

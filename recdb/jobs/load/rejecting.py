@@ -19,7 +19,8 @@ def rejected_rows(draft: Session, table: Table, rows: range, strict: bool) -> li
         raise RecdbError(
             f"{bad:,} of the {good + bad:,} rows of {table.name} are bad, so it was probably"
             " misread. Nothing was loaded.\n"
-            + "".join(f"  {row}\n" for row in examples)
+            # Without the rows' text: errors are logged, and a log must not name users.
+            + "".join(f"  line {row.line}: {row.reason}\n" for row in examples)
             + "Correct the file, or say how to read it with --columns, --scale, --implicit,"
             " --separator or --date-order."
         )

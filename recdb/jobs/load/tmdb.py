@@ -47,6 +47,6 @@ def coverage_note(draft: Session) -> list[str]:
         return [f"{linked:,} of the {films:,} TMDB films are linked to an item."]
     return [
         f"The {films:,} TMDB films are kept, but joined to no item: TMDB's ids are not MovieLens'."
-        " Load links.csv to join them. If your ratings do use TMDB's ids, load them with --replace"
-        " and --columns tmdb_id=…."
+        " Load links.csv to join them. If your ratings do use TMDB's ids, load again with"
+        " --replace and --columns tmdb_id=…."
     ]
