@@ -25,7 +25,7 @@ _TEMPLATE = {
     }
 }
 _TRACK = "#f6f8fb"
-_HEADING_HEIGHT = 44
+_HEADING_HEIGHT = 68
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Chart:
         layout = self.figure.layout
         return Figure(self.figure).update_layout(
             title={"text": label(self.title, 80), "x": 0, "y": 1, "pad": {"t": 14, "l": 8}},
+            title_subtitle={"text": label(self.note, 110), "font": {"color": MUTED, "size": 12}},
             title_font={"color": INK, "size": 16},
             margin_t=layout.margin.t + _HEADING_HEIGHT,
             height=layout.height + _HEADING_HEIGHT,
@@ -111,6 +112,9 @@ def row_axis(labels: Sequence[str]) -> dict[str, Any]:
 
 
 def log_axis(title: str, low: float, high: float) -> dict[str, Any]:
+    """Values within a factor of ten read better on a plain axis."""
+    if high < 10 * low:
+        return {"title": title, "dtick": 1 if low >= 1 and high < low + 6 else None}
     ticks = log_ticks(low, high)
     labels = [short(tick) for tick in ticks]
     return {"title": title, "type": "log", "tickvals": ticks, "ticktext": labels}

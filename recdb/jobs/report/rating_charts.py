@@ -85,6 +85,7 @@ def ratings_per_user(source: Source) -> Chart | None:
         *lines,
         xaxis=log_axis(f"{events.capitalize()} per user, at most", counts[0], counts[-1]),
         yaxis={"title": "Cumulative share", "tickformat": ".0%", "range": [0, 1.04]},
+        margin={"l": 4, "r": 8, "t": 32, "b": 4},
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     )
