@@ -6,16 +6,17 @@ the term for all unrated items then costs one multiplication, and preconditions 
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from recdb.kernels.compiling import Array, Rows, kernel
+from recdb.kernels.compiling import Array, Rows, kernel, subroutine
 from recdb.kernels.threads import even_spans, in_parallel, serial_blas, spans
 from recdb.kernels.vectors import as_vectors, dot, load, prefetch, store
 
 _STEPS = 2
+_BATCH = 32
 
 
 class Side(NamedTuple):
@@ -66,10 +67,14 @@ def _improve(
     lanes = np.array([solved.free, squares * implicit, squares / len(fixed.table)], np.float32)
     penalties = solved.penalties * np.float32(firmness)
     vectors = [as_vectors(table) for table in (*tables, lanes)]
-    in_parallel(
-        lambda span: _solve(span.start, span.stop, rows, penalties, implicit, *vectors),
-        even_spans(rows.starts, len(rows.values) // 30_000 + 2),
-    )
+    weight = np.abs(rows.values[:: len(rows.values) // 1000 + 1]).mean() if implicit else 1
+    masses = np.diff(rows.starts).astype(np.float32) * weight
+
+    def solve(span: slice) -> None:
+        scratch = np.empty(_BATCH, np.float32)
+        _solve(span.start, span.stop, rows, penalties, masses, implicit, scratch, *vectors)
+
+    in_parallel(solve, even_spans(rows.starts, min(len(rows.values) // 60_000 + 2, 128)))
 
 
 def _gram(table: Array) -> Array:
@@ -79,43 +84,58 @@ def _gram(table: Array) -> Array:
     return np.asarray(grams.sum(axis=0, dtype=np.float64))
 
 
+@subroutine
+def _pull(
+    rows: Rows, row: int, fixed: Array, x: Any, implicit: bool, aim: bool, scratch: Array
+) -> Any:
+    """Σ (target − weight × y · x) × y over a row's entries; without `aim`, the targets are 0."""
+    starts, columns, values = rows
+    zero, one, batch = np.float32(0), np.float32(1), np.uint64(_BATCH)
+    total, begin, last = x * zero, starts[row], starts[row + 1]
+    # Two loops over a batch, because x and the total do not fit into the registers together.
+    while begin < last:
+        end = begin + batch if begin + batch < last else last
+        for entry in range(begin, end):
+            value = values[entry]
+            weight = abs(value) if implicit else one
+            target = (one + value if value > zero else zero) if implicit else value
+            product = dot(load(fixed, columns[entry]), x)
+            scratch[entry - begin] = (target if aim else zero) - weight * product
+        for entry in range(begin, end):
+            if entry + batch < len(columns):
+                prefetch(fixed, columns[entry + batch])
+            total = total + load(fixed, columns[entry]) * scratch[entry - begin]
+        begin = end
+    return total
+
+
 @kernel
 def _solve(
     first: int,
     last: int,
     rows: Rows,
     penalties: Array,
+    masses: Array,
     implicit: bool,
+    scratch: Array,
     solved: Array,
     fixed: Array,
     lanes: Array,
 ) -> None:
-    starts, columns, values = rows
-    zero, one, ahead = np.float32(0), np.float32(1), np.uint64(6)
+    """`lanes` holds which columns are free, the Gram diagonal, and a fixed row's mean squares."""
     for row in range(first, last):
-        begin, end = starts[row], starts[row + 1]
         x = load(solved, row)
         diagonal = load(lanes, 1) + penalties[row]
-        residual = diagonal * x * -one
-        mass = zero
-        for entry in range(begin, end):
-            if entry + ahead < starts[last]:
-                prefetch(fixed, columns[entry + ahead])
-            y, value = load(fixed, columns[entry]), values[entry]
-            weight = abs(value) if implicit else one
-            target = (one + value if value > zero else zero) if implicit else value
-            residual = residual + y * (target - weight * dot(y, x))
-            mass += weight
-        easing = load(lanes, 0) / (diagonal + load(lanes, 2) * mass)
+        easing = load(lanes, 0) / (diagonal + load(lanes, 2) * masses[row])
+        residual = _pull(rows, row, fixed, x, implicit, True, scratch) - diagonal * x
         direction = residual * easing
         size = dot(residual, direction)
         for _ in range(_STEPS):
             if size < 1e-18:
                 break
-            image = diagonal * direction
-            for entry in range(begin, end):
-                y = load(fixed, columns[entry])
-                image = image + y * ((abs(values[entry]) if implicit else one) * dot(y, direction))
+            image = diagonal * direction - _pull(
+                rows, row, fixed, direction, implicit, False, scratch
+            )
             step = size / dot(direction, image)
             x = x + direction * step
             residual = residual - image * step

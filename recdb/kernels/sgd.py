@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from recdb.kernels.compiling import Array, kernel
 from recdb.kernels.threads import even_spans, in_parallel
-from recdb.kernels.vectors import as_vectors, dot, load, padded_table, prefetch, store
+from recdb.kernels.vectors import LANES, as_vectors, dot, load, padded_table, store
 
 GRID = 8
 
@@ -48,10 +48,11 @@ def descend(
     place_of = np.argsort(order).astype(np.uint32)
     table = padded_table(count, width)
     table[:] = items.factors[order]
-    moved = Side(as_vectors(table), items.biases[order], items.penalties[order])
+    moved = Side(as_vectors(table.reshape(-1, LANES)), items.biases[order], items.penalties[order])
 
     grid = _cut(ratings, block_of, place_of)
-    visit = partial(_visit, users._replace(factors=as_vectors(users.factors)), moved)
+    packed = users._replace(factors=as_vectors(users.factors.reshape(-1, LANES)))
+    visit = partial(_visit, packed, moved, np.uint64(width // LANES))
     for rate in rates:
         for shift in rng.permutation(GRID):
             diagonal = [cells[(row + shift) % GRID] for row, cells in enumerate(grid)]
@@ -79,21 +80,30 @@ def _cut(ratings: csr_array, block_of: Array, place_of: Array) -> list[list[_Cel
 
 
 @kernel
-def _visit(users: Side, items: Side, rate: np.float32, cell: _Cell) -> None:
+def _visit(users: Side, items: Side, packs: np.uint64, rate: np.float32, cell: _Cell) -> None:
+    """Both tables come cut into registers, `packs` to a row."""
     size = len(cell.users)
     half = (size + 1) // 2
-    for turn in range(size):
-        # Taking turns between the two halves lets the processor overlap two users' steps.
-        at = np.uint64((turn >> 1) + (turn & 1) * half)
+    zero = load(users.factors, 0) * 0
+    at, product = np.uint64(0), np.float32(0)
+    # Turns alternate between the cell's halves, and so between two users. Each turn can then find
+    # the next one's product as it goes, and the processor never waits for one. Turn 0 only does so.
+    for turn in range(size + 1 if size else 0):
+        ahead = np.uint64((turn >> 1) + (turn & 1) * half if turn < size else 0)
         user, item = cell.users[at], cell.items[at]
-        if turn + 16 < size:
-            prefetch(items.factors, cell.items[at + np.uint64(4)])
-            prefetch(users.factors, cell.users[at + np.uint64(4)])
-        p, q = load(users.factors, user), load(items.factors, item)
-        step = rate * (cell.ratings[at] - users.biases[user] - items.biases[item] - dot(p, q))
-        user_kept = np.float32(1) - rate * users.penalties[user]
-        item_kept = np.float32(1) - rate * items.penalties[item]
+        pace = rate if turn else np.float32(0)
+        step = pace * (cell.ratings[at] - users.biases[user] - items.biases[item] - product)
+        user_kept = np.float32(1) - pace * users.penalties[user]
+        item_kept = np.float32(1) - pace * items.penalties[item]
         users.biases[user] = users.biases[user] * user_kept + step
         items.biases[item] = items.biases[item] * item_kept + step
-        store(users.factors, user, p * user_kept + q * step)
-        store(items.factors, item, q * item_kept + p * step)
+        u, i = user * packs, item * packs
+        next_u, next_i = cell.users[ahead] * packs, cell.items[ahead] * packs
+        products = zero
+        for pack in range(packs):
+            p, q = load(users.factors, u + pack), load(items.factors, i + pack)
+            store(users.factors, u + pack, p * user_kept + q * step)
+            store(items.factors, i + pack, q * item_kept + p * step)
+            p, q = load(users.factors, next_u + pack), load(items.factors, next_i + pack)
+            products = products + p * q
+        at, product = ahead, dot(products, zero + 1)

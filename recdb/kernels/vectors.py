@@ -7,6 +7,7 @@ on the right counts for every lane), and `dot` sums a product. LLVM maps them on
 
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,13 @@ def padded_table(rows: int, columns: int) -> Array:
 
 def as_vectors(table: Array) -> Array:
     """A view of a float32 table, 2 or a multiple of 8 wide, with one element for each row."""
-    return table.view(f"S{4 * table.shape[1]}")[:, 0]
+    return table.view(_row_type(table.shape[1]))[:, 0]
+
+
+@cache
+def _row_type(width: int) -> np.dtype[np.void]:
+    """numba recognises a record type that it has met at once; any other kind slows every call."""
+    return np.dtype([("lanes", f"S{4 * width}")])
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -69,7 +76,7 @@ def _shuffle(builder: Any, piece: Any, lanes: list[int]) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def load(typing: Any, vectors: Any, row: Any) -> Any:
-    vector = Vector(vectors.dtype.count // 4)
+    vector = Vector(vectors.dtype.size // 4)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         places = _piece_addresses(builder, _address(context, builder, signature, arguments), vector)
@@ -97,7 +104,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         first = builder.bitcast(address, cgutils.voidptr_t)
         form = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         fetch = cgutils.get_or_insert_function(builder.module, form, "llvm.prefetch.p0")
-        for offset in range(0, getattr(array.dtype, "count", 1), CACHE_LINE):
+        for offset in range(0, getattr(array.dtype, "size", 1), CACHE_LINE):
             builder.call(fetch, [builder.gep(first, [_INT(offset)]), _INT(0), _INT(3), _INT(1)])
 
     return types.void(array, index), emit
@@ -118,6 +125,17 @@ def dot(typing: Any, left: Any, right: Any) -> Any:
         return builder.extract_element(total, _INT(0))
 
     return types.float32(left, right), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lane(typing: Any, vector: Any, index: Any) -> Any:
+    """One of the first eight numbers of a vector; in a shorter one the index wraps around."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        place = builder.urem(arguments[1], arguments[1].type(vector.lanes))
+        return builder.extract_element(builder.extract_value(arguments[0], 0), place)
+
+    return types.float32(vector, types.intp), emit
 
 
 def _define_arithmetic(operation: Callable[[Any, Any], Any], instruction: str) -> None:

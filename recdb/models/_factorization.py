@@ -21,6 +21,9 @@ Epochs = Annotated[
 ]
 Seed = Annotated[int, Field(ge=0, description="The same seed and data give the same model.")]
 
+_NOISE = 0.35
+"""In folding in, the variance of a standardized rating beside that of the fitted users' factors."""
+
 
 class Factorization(Model):
     factors: FactorCount = 64
@@ -74,19 +77,15 @@ def rating_factors(
     *,
     unit: float,
     origin: float | None = None,
-    noise: float = 0.5,
 ) -> Factors:
-    """The shape for tables fitted to (rating − `origin`, by default the mean) ÷ `unit`.
-
-    A newcomer is expected to be like the fitted users, and to rate with variance `noise`.
-    """
+    """The shape for tables fitted to (rating − `origin`, by default the mean) ÷ `unit`."""
     users, items = users * np.float32(unit**0.5), items * np.float32(unit**0.5)
     user_bias, item_bias = user_bias * np.float32(unit), item_bias * np.float32(unit)
     sample = np.column_stack([part[:: len(users) // 20_000 + 1] for part in (users, user_bias)])
     # The floor keeps newcomers personal where the fitted users are few or all alike.
     floor = 1e-3 * np.append(np.full(users.shape[1], unit), unit**2)
     folding = FoldIn(
-        regularization=noise * unit**2,
+        regularization=_NOISE * unit**2,
         means=_brief(sample.mean(axis=0, dtype=np.float64)),
         variances=_brief(sample.var(axis=0, dtype=np.float64) + floor),
     )

@@ -69,7 +69,7 @@ def fit_baseline(data: TrainingData, damping: float) -> Baseline:
     user_totals, item_totals = matrix.sum(axis=1), matrix.sum(axis=0)
     matrix.data[:] = 1
     user_bias = np.zeros(len(user_totals))
-    for _ in range(5):
+    for _ in range(3):
         item_bias = (item_totals - user_bias @ matrix) / (_ITEM_DAMPING + data.item_counts)
         user_bias = (user_totals - matrix @ item_bias) / (_USER_DAMPING + data.user_counts)
     return Baseline(mean, item_bias.astype(np.float32), _USER_DAMPING, damping)

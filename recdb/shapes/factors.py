@@ -1,5 +1,6 @@
 """A vector and a bias for each user and each item."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -7,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
+from recdb.kernels.threads import in_parallel, serial_blas, spans
 from recdb.shapes.arrays import Floats, Mask
 from recdb.shapes.neighbors import Vote
 
@@ -57,31 +59,42 @@ class Factors:
             "projection": self._project,
         }[self.folding.method]
         solved = np.zeros((histories.shape[0], self.item_factors.shape[1] + 1), np.float32)
-        for row in range(len(solved)):
-            entries = slice(histories.indptr[row], histories.indptr[row + 1])
-            items = histories.indices[entries]
-            known = self.known_items[items]
-            items, ratings = items[known], histories.data[entries][known].astype(np.float64)
-            expected = self.global_mean + self.item_bias[items]
-            found = solve(self.item_factors[items].astype(np.float64), ratings - expected)
-            solved[row, : len(found)] = found
+
+        def fold(rows: slice) -> None:
+            for row in range(rows.start, rows.stop):
+                entries = slice(histories.indptr[row], histories.indptr[row + 1])
+                items = histories.indices[entries]
+                known = self.known_items[items]
+                items, ratings = items[known], histories.data[entries][known].astype(np.float64)
+                expected = self.global_mean + self.item_bias[items]
+                found = solve(self.item_factors[items].astype(np.float64), ratings - expected)
+                solved[row, : len(found)] = found
+
+        # Limiting BLAS takes longer than folding in one visitor.
+        with serial_blas() if len(solved) > 1 else nullcontext():
+            in_parallel(fold, spans(len(solved), 256))
         return np.ascontiguousarray(solved[:, :-1]), solved[:, -1].copy()
 
     def _regress(self, vectors: Floats, ratings: Floats) -> Floats:
+        means, spreads = self._prior
         design = np.column_stack([vectors, np.ones(len(vectors))])
-        means = np.array(self.folding.means or np.zeros(design.shape[1]))
-        spreads = np.sqrt(self.folding.variances or np.ones(design.shape[1]))
-        scaled = design * spreads
-        normal = scaled.T @ scaled + self.folding.regularization * np.eye(len(means))
-        shift = np.linalg.solve(normal, scaled.T @ (ratings - design @ means))
+        surprises = ratings - design @ means
+        design *= spreads
+        # Both forms give the same answer; the one with the smaller system is quicker.
+        if len(design) < len(means):
+            shift = design.T @ _solve(design @ design.T, self.folding.regularization, surprises)
+        else:
+            shift = _solve(design.T @ design, self.folding.regularization, design.T @ surprises)
         return np.asarray(means + spreads * shift)
 
     def _weigh(self, vectors: Floats, ratings: Floats) -> Floats:
         votes = self._votes(ratings)
         extra = self.folding.confidence * np.abs(votes)
         penalty = self.folding.regularization * max(len(votes), 1)
-        normal = self._gram + (vectors.T * extra) @ vectors + penalty * np.eye(vectors.shape[1])
-        return np.linalg.solve(normal, vectors.T @ ((1 + extra) * np.sign(votes)))
+        normal = self._gram + (vectors.T * extra) @ vectors
+        # The fit aims at 0 for a low rating. Aiming below lets dislikes alone shape a list.
+        targets = (1 + extra) * (votes > 0) + np.minimum(votes, 0)
+        return _solve(normal, penalty, vectors.T @ targets)
 
     def _project(self, vectors: Floats, ratings: Floats) -> Floats:
         votes = self._votes(ratings)
@@ -94,6 +107,17 @@ class Factors:
         return ratings if self.folding.vote is None else self.folding.vote.of(ratings)
 
     @cached_property
+    def _prior(self) -> tuple[Floats, Floats]:
+        size = self.item_factors.shape[1] + 1
+        means = np.array(self.folding.means or np.zeros(size))
+        return means, np.sqrt(self.folding.variances or np.ones(size))
+
+    @cached_property
     def _gram(self) -> Floats:
         known = self.item_factors[self.known_items].astype(np.float64)
         return known.T @ known
+
+
+def _solve(matrix: Floats, penalty: float, right: Floats) -> Floats:
+    matrix.flat[:: len(matrix) + 1] += penalty
+    return np.linalg.solve(matrix, right)
