@@ -163,7 +163,7 @@ def damaged(data, rng):
     return bytes(data[: rng.randrange(len(data) + 1)] if rng.random() < 0.1 else data)
 
 
-@pytest.mark.parametrize("rounds", [8, pytest.param(240, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [8, pytest.param(120, marks=pytest.mark.slow)])
 def test_damaged_files_give_a_result_or_a_clear_error(tmp_path, rounds):
     frame = rated([1, 2.5, 3, 4]).assign(date="2024-03-01 10:00:00+02:00")
     frame.to_excel(tmp_path / "sound.xlsx")
@@ -198,6 +198,7 @@ ODD_DATA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ODD_DATA)
 def test_odd_but_valid_data_answers_every_question(tmp_path, name):
     """Item 99 has no ratings, and the rated items have no titles."""

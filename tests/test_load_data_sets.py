@@ -90,6 +90,7 @@ def nearest_to_avatar(db, fields, vectorizer):
     return pd.Series(scores, texts.title).nlargest(4)[1:].to_dict()
 
 
+@pytest.mark.slow
 def test_tmdb_5000(public_data, tmp_path):
     db = database(tmp_path)
     db.load(public_data / "tmdb-5000")
@@ -101,6 +102,7 @@ def test_tmdb_5000(public_data, tmp_path):
     assert rows(db, query) == [(2009, 237_000_000, ["James Cameron"], "Sam Worthington")]
 
 
+@pytest.mark.slow
 def test_the_flattened_copy(public_data, tmp_path):
     db, counts = database(tmp_path), CountVectorizer()
     db.load(public_data / "movie-dataset")
@@ -120,6 +122,7 @@ def test_the_flattened_copy(public_data, tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metadata_first", [True, False])
 def test_metadata_joins_ratings_only_through_links(public_data, tmp_path, metadata_first):
     db, small = database(tmp_path), public_data / "ml-latest-small-2016"

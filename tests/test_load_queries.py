@@ -71,6 +71,7 @@ def postgres():
             run("pg_ctl", "stop", "-m", "immediate")
 
 
+@pytest.mark.slow
 def test_postgresql(postgres, tmp_path):
     db, customer = database(tmp_path), "0f8fad5b-d9cb-469f-a165-70867728950e"
     query = f"""
