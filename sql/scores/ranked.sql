@@ -60,7 +60,7 @@ _best as (
                 'title': _title,
                 'own': _score is not null
             },
-            least(_core.counted('n', n) + _core.counted('skip', skip) + 1, 999999)
+            greatest(1, least(n::double + skip::double, 999999))::bigint
         ) filter (
             not coalesce(_barred, among is not null)
             and (genre is null or contains(_genre_text, '|' || lower(genre::varchar) || '|'))
@@ -88,4 +88,4 @@ from (
     select unnest(_entries) as _entry, generate_subscripts(_entries, 1) as _rank, _lowest, _model_name
     from _best
 ) as _page
-where _rank - skip::bigint between 1 and n::bigint
+where _rank - _core.counted('skip', skip) between 1 and _core.counted('n', n)
