@@ -97,6 +97,7 @@ def _collect(heaps: Heaps, order: Array) -> Neighbors:
     shape = (len(order), len(order))
     others = order.astype(np.int32)[heaps.tags[filled] >> 32]
     places = csr_array((filled, others, starts), shape=shape)[np.argsort(order)]
+    places.sort_indices()  # The order inside a heap depends on which thread came first.
     return Neighbors(
         places.indptr,
         places.indices.astype(np.int32),

@@ -7,11 +7,12 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from recdb.errors import UnsuitableDataError
-from recdb.kernels.similarity import Measure, nearest_columns
-from recdb.models._ratings import fit_baseline, liking, require_feedback, spread, votes_of
+from recdb.kernels.similarity import Measure
+from recdb.models._ratings import fit_baseline, liking, require_feedback, spread
 from recdb.models.base import Model, Search
-from recdb.shapes import Baseline, NeighborLists, TrainingData, Vote
+from recdb.shapes import Baseline, TrainingData, Vote
 from recdb.shapes.arrays import Integers, by_entry, with_values
+from recdb.shapes.training_data import Values
 
 _CHOOSING = 0.5
 """What choosing an item adds to its residual in `baseline_cosine`, in deviations of the ratings.
@@ -59,23 +60,30 @@ class Neighborhood(Model):
             return Measure(self.similarity, self.min_co_ratings, self.shrinkage)
         return Measure("cosine", self.min_co_ratings, self.shrinkage)
 
-    def compared_values(self, data: TrainingData, baseline: Baseline | None) -> csr_array:
-        """The users × items matrix whose columns or rows the measure compares."""
-        ratings = data.ratings
-        if data.implicit:
-            ratings = with_values(ratings, votes_of(data, liking(data)))
-        if self.similarity in ("pearson", "adjusted_cosine") and not np.ptp(ratings.data):
+    def compared_values(self, data: TrainingData, baseline: Baseline | None) -> Values:
+        """What turns ratings into the values that the measure compares."""
+        vote = liking(data) if data.implicit else None
+        varying = self.similarity in ("pearson", "adjusted_cosine")
+        if varying and not np.ptp((vote or Vote()).of(np.array(data.rating_range))):
             raise UnsuitableDataError(
                 f"similarity={self.similarity} compares how ratings vary, and these are all alike"
             )
-        if self.similarity == "adjusted_cosine":
-            totals = with_values(ratings, ratings.data.astype(np.float64)).sum(axis=1)
-            centered = ratings.data - by_entry(ratings, totals / np.maximum(data.user_counts, 1))
-            return with_values(ratings, centered.astype(np.float32))
-        if self.similarity == "baseline_cosine" and baseline is not None:
-            residuals = baseline.residuals(ratings).data.astype(np.float32)
-            return with_values(ratings, residuals + np.float32(_CHOOSING * spread(data)))
-        return ratings
+        baseline = baseline if self.similarity == "baseline_cosine" else None
+        choosing = np.float32(_CHOOSING * spread(data) if baseline else 0)
+
+        def values(ratings: csr_array) -> csr_array:
+            if vote:
+                ratings = with_values(ratings, vote.of(ratings.data).astype(np.float32))
+            if self.similarity == "adjusted_cosine":
+                totals = with_values(ratings, ratings.data.astype(np.float64)).sum(axis=1)
+                means = by_entry(ratings, totals / np.maximum(np.diff(ratings.indptr), 1))
+                return with_values(ratings, (ratings.data - means).astype(np.float32))
+            if baseline:
+                residuals = baseline.residuals(ratings).data.astype(np.float32)
+                return with_values(ratings, residuals + choosing)
+            return ratings
+
+        return values
 
     def vote(self, data: TrainingData) -> Vote | None:
         if self.scoring == "weighted_mean" and data.implicit:
@@ -89,9 +97,6 @@ class Neighborhood(Model):
     def baseline(self, data: TrainingData) -> Baseline | None:
         require_feedback(data)
         return None if data.implicit else fit_baseline(data, self.damping)
-
-    def _nearest(self, matrix: csr_array) -> NeighborLists:
-        return NeighborLists(*nearest_columns(matrix, self.pair_measure(), self.neighbors))
 
 
 def neighbor_memory(compared: Integers, shared: Integers, neighbors: int, least: int) -> int:

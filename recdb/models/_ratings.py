@@ -1,6 +1,7 @@
 """What several algorithms read out of ratings in the same way."""
 
 import math
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +18,7 @@ _ITEM_DAMPING = 3
 
 
 def require_feedback(data: TrainingData) -> None:
-    if not data.ratings.nnz:
+    if not data.rating_count:
         raise UnsuitableDataError("there are no ratings")
 
 
@@ -30,11 +31,9 @@ def require_ratings(data: TrainingData) -> None:
 def liking(data: TrainingData) -> Vote:
     """Votes that are 1 for the best rating or a typical count, and negative for a low rating."""
     if data.scale is None:
-        logs = np.log1p(data.ratings.data)
-        typical = float(logs.mean(dtype=np.float64)) if logs.any() else 0
-        if not typical:
+        if not data.mean_log:
             return Vote(low=1, high=1)
-        return Vote(slope=1 / typical, low=0, high=4, logarithmic=True)
+        return Vote(slope=1 / data.mean_log, low=0, high=4, logarithmic=True)
     low, high = data.scale
     if low == high:
         return Vote(low=1, high=1)
@@ -49,8 +48,9 @@ def votes_of(data: TrainingData, vote: Vote) -> Floats:
 
 def spread(data: TrainingData) -> float:
     """The ratings' standard deviation, or 1 if they are all alike."""
-    deviations = data.ratings.data - np.float32(data.global_mean)
-    return math.sqrt(np.square(deviations, out=deviations).mean(dtype=np.float64)) or 1
+    mean = np.float32(data.global_mean)
+    squares = data.total(lambda part: np.square(part.ratings.data - mean).sum(dtype=np.float64))
+    return math.sqrt(squares / data.rating_count) or 1
 
 
 def standardized(data: TrainingData) -> tuple[csr_array, float]:
@@ -64,12 +64,15 @@ def standardized(data: TrainingData) -> tuple[csr_array, float]:
 def fit_baseline(data: TrainingData, damping: float) -> Baseline:
     """Damped user and item biases, by a few rounds of alternating means."""
     mean = data.global_mean
-    values = np.subtract(data.ratings.data, mean, dtype=np.float64)
-    matrix = with_values(data.ratings, values)
-    user_totals, item_totals = matrix.sum(axis=1), matrix.sum(axis=0)
-    matrix.data[:] = 1
-    user_bias = np.zeros(len(user_totals))
-    for _ in range(3):
-        item_bias = (item_totals - user_bias @ matrix) / (_ITEM_DAMPING + data.item_counts)
-        user_bias = (user_totals - matrix @ item_bias) / (_USER_DAMPING + data.user_counts)
+    totals, counts = data.item_totals - mean * data.item_counts, _ITEM_DAMPING + data.item_counts
+    item_bias = totals / counts
+    for _ in range(2):
+        item_bias = (totals - data.total(partial(_raters_biases, mean + item_bias))) / counts
     return Baseline(mean, item_bias.astype(np.float32), _USER_DAMPING, damping)
+
+
+def _raters_biases(expected: Floats, part: TrainingData) -> Floats:
+    """For each item, the sum of its raters' biases, given the rating that each item expects."""
+    rated = with_values(part.ratings, np.ones(part.rating_count))
+    user_bias = (part.user_totals - rated @ expected) / (_USER_DAMPING + part.user_counts)
+    return np.asarray(user_bias @ rated)

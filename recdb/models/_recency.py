@@ -1,26 +1,35 @@
 """How recent ratings are, on a clock that ticks with ratings, so that it suits any site's pace."""
 
+from functools import partial
+
 import numpy as np
 
 from recdb.kernels.threads import even_spans, in_parallel
 from recdb.shapes import TrainingData, Vote
-from recdb.shapes.arrays import Floats
+from recdb.shapes.arrays import Floats, Integers
 
 _TICKS = 2048
 
 
-def recent_likes(
-    data: TrainingData, times: Floats, vote: Vote, half_life: float
-) -> tuple[Floats, Floats]:
+def recent_likes(data: TrainingData, vote: Vote, half_life: float) -> tuple[Floats, Floats]:
     """For each item, its positive votes faded by age, and the same unfaded.
 
     A vote halves each time that `half_life` of all ratings arrive after it. A user with more than
     twice the median number of ratings counts as if they had that many, in votes and on the clock.
     """
-    ratings = data.ratings
-    voices = np.minimum(1, 2 * np.median(data.user_counts) / np.maximum(data.user_counts, 1))
-    moments, ages = _clock(data, times, voices)
-    fading = 0.5 ** (ages / half_life)
+    most = 2 * float(np.median(data.user_counts))
+    moments, ages = _clock(data, _voices(data.user_counts, most))
+    recent, ever = data.total(partial(_likes, vote, most, moments, 0.5 ** (ages / half_life)))
+    return recent, ever
+
+
+def _voices(user_counts: Integers, most: float) -> Floats:
+    return np.minimum(1, most / np.maximum(user_counts, 1))
+
+
+def _likes(vote: Vote, most: float, moments: Floats, fading: Floats, data: TrainingData) -> Floats:
+    ratings, times, voices = data.ratings, data.times, _voices(data.user_counts, most)
+    assert times is not None
     bands = even_spans(ratings.indptr, min(ratings.nnz // 500_000 + 1, 32))
     totals = np.zeros((len(bands), 2, ratings.shape[1]))
 
@@ -34,17 +43,18 @@ def recent_likes(
             totals[number, kind] = np.bincount(ratings.indices[entries], weights, ratings.shape[1])
 
     in_parallel(add_up, range(len(bands)))
-    recent, ever = totals.sum(axis=0)
-    return recent, ever
+    return np.asarray(totals.sum(axis=0))
 
 
-def _clock(data: TrainingData, times: Floats, voices: Floats) -> tuple[Floats, Floats]:
+def _clock(data: TrainingData, voices: Floats) -> tuple[Floats, Floats]:
     """Rising moments that end with the newest, and the share of all ratings after each."""
-    sample = np.arange(0, len(times), len(times) // 200_000 + 1)
-    sample = sample[np.argsort(times[sample], kind="stable")]
-    passed = np.cumsum(voices[np.searchsorted(data.ratings.indptr, sample, side="right") - 1])
+    sample = np.arange(0, data.rating_count, data.rating_count // 200_000 + 1)
+    times = data.times_at(sample)
+    order = np.argsort(times, kind="stable")
+    sample, times = sample[order], times[order]
+    passed = np.cumsum(voices[np.searchsorted(np.cumsum(data.user_counts), sample, side="right")])
     ticks = np.searchsorted(passed, np.linspace(0, passed[-1], _TICKS, endpoint=False))
-    moments = np.unique(np.append(times[sample[ticks]], times.max()))
-    ages = 1 - passed[np.searchsorted(times[sample], moments, side="right") - 1] / passed[-1]
+    moments = np.unique(np.append(times[ticks], data.time_range[1]))
+    ages = 1 - passed[np.searchsorted(times, moments, side="right") - 1] / passed[-1]
     # Undated ratings are the oldest, even where they are most of the ratings.
     return moments, np.where(np.isneginf(moments), 1, ages)

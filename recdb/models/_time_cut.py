@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from recdb.models._ratings import liking
 from recdb.shapes import Shape, TrainingData, top_lists
-from recdb.shapes.arrays import Floats, Integers, Mask, by_entry
+from recdb.shapes.arrays import Floats, Integers, Mask
 
 _NEWER_SHARE = 0.15
 _LIKED = 0.5
@@ -28,11 +28,12 @@ class TimeCut:
     """What each of them liked then."""
 
     @classmethod
-    def of(cls, data: TrainingData, times: Floats) -> Self | None:
+    def of(cls, data: TrainingData) -> Self | None:
         """The cut, on a sample of the users if they are many, or None if too few came back."""
-        everyone = np.arange(data.ratings.shape[0])
-        sampled = everyone % (data.ratings.nnz // _MOST_RATINGS + 1) == 0
-        ratings, times = data.ratings[everyone[sampled]], times[by_entry(data.ratings, sampled)]
+        step = data.rating_count // _MOST_RATINGS + 1
+        sample = data.of_users(np.arange(0, len(data.user_counts), step))
+        ratings, times = sample.ratings, sample.times
+        assert times is not None
         newer = times > np.quantile(times, 1 - _NEWER_SHARE, method="lower")
         older = _only(ratings, ~newer)
         liked = _only(ratings, newer & (liking(data).of(ratings.data) >= _LIKED))

@@ -2,11 +2,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from recdb.kernels.similarity import Measure, nearest_columns
+from recdb.kernels.similarity import Measure
 from recdb.models._neighborhood import neighbor_memory
 from recdb.models._ratings import require_feedback
 from recdb.models.base import Model
-from recdb.shapes import ItemNeighbors, NeighborLists, TrainingData, Vote
+from recdb.shapes import ItemNeighbors, TrainingData, Vote
 
 
 class AlsoRated(Model):
@@ -32,7 +32,7 @@ class AlsoRated(Model):
 
     def fit(self, data: TrainingData) -> ItemNeighbors:
         require_feedback(data)
-        lists = NeighborLists(*nearest_columns(data.ratings, self.pair_measure(), self.neighbors))
+        lists = data.nearest(lambda ratings: ratings, self.pair_measure(), self.neighbors)
         return ItemNeighbors(lists, per_candidate=False, vote=Vote(low=1, high=1))
 
     def pair_measure(self) -> Measure:

@@ -55,7 +55,7 @@ class Content(Model):
         )
 
     def memory_needed(self, data: TrainingData) -> int:
-        items: int = data.ratings.shape[1]
+        items = len(data.item_counts)
         return BYTES_A_LINK * items * min(self.neighbors or items, items)
 
     def _chosen_fields(self, present: tuple[str, ...]) -> list[str]:

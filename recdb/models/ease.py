@@ -56,7 +56,7 @@ class Ease(Model):
 
     def shape(self, data: TrainingData, items: Integers, weights: csr_array) -> ItemNeighbors:
         """The model, from the weights among `items`."""
-        sizes = np.zeros(data.ratings.shape[1] + 1, np.int64)
+        sizes = np.zeros(len(data.item_counts) + 1, np.int64)
         sizes[items + 1] = np.diff(weights.indptr)
         others = items.astype(np.int32)[weights.indices]
         lists = NeighborLists(np.cumsum(sizes), others, weights.data)

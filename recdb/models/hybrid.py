@@ -45,9 +45,10 @@ class Hybrid(Ease):
 
     def tilted(self, plain: ItemNeighbors, data: TrainingData) -> ItemNeighbors:
         """The model, from that of `ease` on the same data."""
-        if data.times is None or data.times.min() == data.times.max():
+        oldest, newest = data.time_range
+        if oldest == newest:
             return plain
-        cut = TimeCut.of(data, data.times)
+        cut = TimeCut.of(data)
         mix = Mix() if cut is None else self._best_mix(cut)
         details = asdict(mix) | {"trial_users": 0 if cut is None else len(cut.users)}
         return replace(next(_blends(plain, data, [mix])), details=details)
@@ -66,16 +67,16 @@ def _blends(
     plain: ItemNeighbors, data: TrainingData, mixes: Iterable[Mix]
 ) -> Iterator[ItemNeighbors]:
     """The model under each mix. Mixes in a row that differ only in `trend` share their work."""
-    assert data.times is not None
-    users = np.arange(0, data.ratings.shape[0], data.ratings.shape[0] // 200 + 1)
+    users = np.arange(0, len(data.user_counts), len(data.user_counts) // 200 + 1)
+    histories = data.of_users(users).ratings
     for (half_life, tilt), alike in groupby(mixes, key=lambda mix: (mix.half_life, mix.tilt)):
-        recent, ever = recent_likes(data, data.times, liking(data), half_life)
+        recent, ever = recent_likes(data, liking(data), half_life)
         expected = ever * recent.sum() / (ever.sum() or 1)
         rise = (((recent + 1) / (expected + 1)) ** tilt).astype(np.float32)
         lists = replace(plain.lists, weights=plain.lists.weights * rise[plain.lists.others])
         # The root keeps short and long histories on one scale beside the prior.
         personal = replace(plain, lists=lists, history_power=0.5)
-        scores = top_lists(personal, data.ratings[users], users, 10)[1]
+        scores = top_lists(personal, histories, users, 10)[1]
         typical = np.median(scores[scores > 0]) if (scores > 0).any() else 1
         heat = np.where(ever > 0, recent / (np.sort(recent)[-10:].mean() or 1), np.nan)
         for mix in alike:

@@ -12,7 +12,8 @@ class ItemKnn(Neighborhood):
 
     def fit(self, data: TrainingData) -> ItemNeighbors:
         baseline, vote = self.baseline(data), self.vote(data)
-        lists = self._nearest(self.compared_values(data, baseline))
+        values = self.compared_values(data, baseline)
+        lists = data.nearest(values, self.pair_measure(), self.neighbors)
         return ItemNeighbors(lists, per_candidate=True, vote=vote, baseline=baseline)
 
     def memory_needed(self, data: TrainingData) -> int:

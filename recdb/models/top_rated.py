@@ -23,7 +23,6 @@ class TopRated(Model):
 
     def fit(self, data: TrainingData) -> ItemRanking:
         require_ratings(data)
-        totals = np.bincount(data.ratings.indices, data.ratings.data, len(data.item_counts))
         counts = np.where(data.item_counts >= self.min_ratings, data.item_counts, np.nan)
-        means = (totals + self.damping * data.global_mean) / (counts + self.damping)
+        means = (data.item_totals + self.damping * data.global_mean) / (counts + self.damping)
         return ItemRanking(means, estimates_ratings=True)

@@ -24,7 +24,7 @@ class Trending(Model):
 
     def fit(self, data: TrainingData) -> ItemRanking:
         require_feedback(data)
-        if data.times is None:
+        if np.isneginf(data.time_range[1]):
             raise UnsuitableDataError("the ratings have no timestamps")
-        recent, ever = recent_likes(data, data.times, liking(data), self.half_life)
+        recent, ever = recent_likes(data, liking(data), self.half_life)
         return ItemRanking(np.where(ever > 0, recent, np.nan))

@@ -12,7 +12,8 @@ class UserKnn(Neighborhood):
 
     def fit(self, data: TrainingData) -> UserNeighbors:
         baseline, vote = self.baseline(data), self.vote(data)
-        lists = self._nearest(self.compared_values(data, baseline).T)
+        values = self.compared_values(data, baseline)
+        lists = data.nearest(values, self.pair_measure(), self.neighbors, users=True)
         return UserNeighbors(lists, vote, baseline)
 
     def memory_needed(self, data: TrainingData) -> int:
