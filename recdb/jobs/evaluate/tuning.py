@@ -137,7 +137,7 @@ def tune(
     if not apply or tuning._lead == -1:
         return tuning
     try:
-        train(site, algorithm, name, settings, force=False)
+        train(site, algorithm, name, settings, force=False, hire=None)
     except RecdbError as error:
         raise type(error)(f"{error} To use what was found, run: {tuning.command}") from None
     return replace(tuning, applied=True)

@@ -1,0 +1,1 @@
+"""The accuracy of the default settings on public data sets, measured by `evaluate`."""
