@@ -1,0 +1,1 @@
+copy _core.item_stats to $path (format parquet)

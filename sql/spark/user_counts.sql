@@ -1,0 +1,1 @@
+select user_key as key, rating_count from _core.user_stats
