@@ -11,6 +11,8 @@ from recdb.models.ease import Ease
 from recdb.shapes import ItemNeighbors, TrainingData, top_lists
 
 _TRIAL_ITEMS = 4000
+_TASTE_WEIGHT = 0.4
+"""What finding a user's likes of any age counts for, beside foreseeing their next ones."""
 
 
 @dataclass(frozen=True)
@@ -19,25 +21,24 @@ class Mix:
     tilt: float = 0.5
     """An item's weights grow by its recent over its all-time share of likes, to this power."""
 
-    trend: float = 0.5
+    trend: float = 0.25
     """The prior of the ten hottest items, as a multiple of a typical user's top scores."""
 
 
-# The trend stops where about a third of a list still differs from the trending one.
 _MIXES = [
     Mix(half_life, tilt, trend)
     for half_life in (0.05, 0.015)
     for tilt in (0, 0.5, 1)
-    for trend in (0, 0.25, 0.5, 1, 1.5)
+    for trend in (0, 0.25, 0.5, 1)
 ]
 
 
 class Hybrid(Ease):
     """Recommend by `ease`, tilted toward what is rising now.
 
-    It chooses how far to tilt by hiding its newest ratings and trying to foresee them, and keeps
-    that mix in the model's details. With no timestamps it is plain `ease` (Steck 2019), whose size
-    limits it shares.
+    It chooses how far to tilt by hiding its newest ratings and trying to foresee them without
+    losing users' tastes, and keeps that mix in the model's details. With no timestamps it is plain
+    `ease` (Steck 2019), whose size limits it shares.
     """
 
     def fit(self, data: TrainingData) -> ItemNeighbors:
@@ -50,16 +51,20 @@ class Hybrid(Ease):
             return plain
         cut = TimeCut.of(data)
         mix = Mix() if cut is None else self._best_mix(cut)
-        details = asdict(mix) | {"trial_users": 0 if cut is None else len(cut.users)}
+        details = asdict(mix) | {"trial_users": 0 if cut is None else len(cut.newer.users)}
         return replace(next(_blends(plain, data, [mix])), details=details)
 
     def _best_mix(self, cut: TimeCut) -> Mix:
         trial = self.model_copy(update={"max_items": min(self.max_items, _TRIAL_ITEMS)})
         blends = _blends(Ease.fit(trial, cut.older), cut.older, _MIXES)
-        gains = np.array([cut.gains(blend) for blend in blends])
+        trials = [(cut.newer.gains(blend), cut.scattered.gains(blend).mean()) for blend in blends]
+        gains, tastes = (np.array(part) for part in zip(*trials, strict=True))
+        # Both count as a share of the best that any mix reaches.
+        gains /= gains.mean(axis=1).max() or 1
+        gains += _TASTE_WEIGHT * tastes[:, None] / (tastes.max() or 1)
         leads = gains - gains[_MIXES.index(Mix())]
         # A lead over the usual mix counts only beyond its standard error, so luck seldom wins.
-        sure = leads.mean(axis=1) - leads.std(axis=1) / np.sqrt(len(cut.users))
+        sure = leads.mean(axis=1) - leads.std(axis=1) / np.sqrt(leads.shape[1])
         return _MIXES[sure.argmax()] if sure.max() > 0 else Mix()
 
 
