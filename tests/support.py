@@ -1,6 +1,5 @@
 """Data and processes that many tests share."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -104,4 +103,4 @@ def assert_same_list(found, expected, tolerance=1e-5):
 
 
 def all_bytes(db):
-    return b"".join(file.read_bytes() for file in db.path.parent.rglob("*") if os.path.isfile(file))
+    return b"".join(file.read_bytes() for file in db.path.parent.rglob("*") if file.is_file())

@@ -6,6 +6,7 @@ from support import cli, copy_of, planted, rows
 
 import recdb
 from recdb import RecdbError
+from recdb.models import algorithms
 
 
 def versions(db):
@@ -25,13 +26,11 @@ def test_only_stale_models_are_refitted(db):
     ]
 
 
-def test_one_failing_model_holds_nothing_else_back(db):
-    db.train("svd", "huge", factors=500, epochs=1)
+def test_one_failing_model_holds_nothing_else_back(db, monkeypatch):
+    db.train("als", "huge", factors=2)
     db.rate(900, 1, 5)
-    small = recdb.connect(db.path, memory_limit="100MB")
-    db.sql("""update _core.models set settings = '{"factors": 1000000}'
-              where model_name = 'huge'""", write=True)  # fmt: skip
-    run = small.refresh()
+    monkeypatch.setattr(algorithms()["als"], "memory_needed", lambda model, data: 10**15)
+    run = db.refresh()
     assert (run.status, with_status(run, "failed")) == ("partial", {"huge"})
     assert "GB of memory" in run.message
     assert list(db.models().query("stale").model_name) == ["huge"]

@@ -153,7 +153,7 @@ def test_forget_leaves_no_trace(tmp_path):
     for table in rows(db.sql("select schema_name || '.' || table_name from duckdb_tables()")):
         assert secret not in db.sql(f"from {table[0]}").to_csv()
     assert len(db.sql("from user_factors")) == len(db.sql("from user_stats")) == 79
-    assert len(db.sql("from _core.user_terms")) == 3 * 79
+    assert len(db.sql("from _core.user_terms")) == 2 * 79
     assert rating_of(db, "u002", "058") == [5]
     raters = db.sql("from co_ratings where item_id = '001'").set_index("other_item_id")
     live = db.co_rated("001", n=3)

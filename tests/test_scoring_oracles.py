@@ -147,7 +147,7 @@ def clipped(db, frame):
 
 
 def test_factors(case):
-    db, dense = case
+    db, _ = case
     users, items = (
         db.sql(f"from {kind}_factors where model_name = 'svd' order by 2").set_index(f"{kind}_id")
         for kind in ("user", "item")

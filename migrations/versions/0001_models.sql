@@ -73,7 +73,9 @@ create table _core.versions (
     reads_item_text boolean not null,
     fitted_at timestamp not null,
     fit_seconds double not null,
+    -- What the data was like, for the gate: its size, and the means of the most rated items.
     rating_count bigint not null,
+    item_means struct(item_id varchar, rating_mean double)[] not null,
     ratings_revision bigint not null,
     items_revision bigint not null,
     -- Users whose ratings changed up to this revision have been folded in.

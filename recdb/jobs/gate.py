@@ -18,7 +18,8 @@ from recdb.store.shape_reading import read_shape
 _SAMPLED_USERS = 200
 _SAMPLED_ITEMS = 500
 _LEAST_COVERAGE = 0.5
-_LEAST_AGREEMENT = 0.5
+_LEAST_AGREEMENT = 0.55
+_UNMOVED = 0.995
 _ITEMS_TO_JUDGE_BY = 30
 _MAY_BE_NAN = ("scores", "prior")
 
@@ -56,15 +57,28 @@ def objection(draft: Session, matrix: Matrix, refit: Shape, serving_version: int
         if had >= _ITEMS_TO_JUDGE_BY and has < _LEAST_COVERAGE * had:
             return f"It scores {has} of the sampled {kind}, and the serving version {had}."
 
-    # A model of a tenth of the data is a rough one, so less is asked as the data grows.
-    smaller, larger = sorted(draft.row("models/gate_basis", version=serving_version).values())
-    needed = _LEAST_AGREEMENT * math.sqrt(smaller / larger)
-    if (found := agreement(before, after)) < needed:
+    basis = draft.row("models/gate_basis", version=serving_version)
+    found, needed = agreement(before, after), _needed(basis["shared"], len(items))
+    if found < needed:
         return (
             f"Its scores correlate {found:.2f} with the serving version's, and {needed:.2f} is"
             " the least for an ordinary refit."
         )
+    # Scrambled ratings leave who rated what intact, and with it most of a neighbour model's
+    # scores. So the data is questioned too, unless the model evidently takes no notice.
+    if found < _UNMOVED and basis["items"] >= _ITEMS_TO_JUDGE_BY:
+        needed = _needed(basis["shared"], basis["items"])
+        if basis["agreement"] < needed:
+            return (
+                f"The items' mean ratings correlate {basis['agreement']:.2f} with those that the"
+                f" serving version was fitted to, and {needed:.2f} is the least for ordinary data."
+            )
     return None
+
+
+def _needed(shared: float, items: int) -> float:
+    """Less is asked where the data has grown a lot, and where few items leave room for chance."""
+    return _LEAST_AGREEMENT * math.sqrt(shared) - 1.5 / math.sqrt(items)
 
 
 def agreement(before: Floats, after: Floats) -> float:

@@ -20,6 +20,14 @@ select
     _core.utc_now() as fitted_at,
     $fit_seconds as fit_seconds,
     (select coalesce(sum(rating_count), 0) from _core.item_stats) as rating_count,
+    array(
+        select (items.item_id::varchar, stats.rating_mean)
+        from _core.item_stats as stats
+        join _core.items as items using (item_key)
+        where not dataset.implicit
+        order by stats.rating_count desc, item_key
+        limit 500
+    ) as item_means,
     dataset.ratings_revision,
     dataset.items_revision,
     -- A neighbour model's user biases are left to the catch-up that every job ends with.
