@@ -1,14 +1,14 @@
 -- One of `parts` equal shares of the users at a time, to bound the memory that `predict` takes.
-insert into study.terms
-with pairs as materialized (
-    select users.bucket, users.user_id, items.item_id, held_out.rating
-    from held_out
-    join tested_users as users using (user_key)
-    join study.items as items using (item_key)
-    where users.bucket % $parts = $part
-),
+-- In a table, so that the planner knows how many pairs there are.
+create or replace temp table pairs as
+select users.bucket, users.user_id, items.item_id, held_out.rating
+from held_out
+join tested_users as users using (user_key)
+join study.items as items using (item_key)
+where users.bucket % $parts = $part;
 
-errors as (
+insert into study.terms
+with errors as (
     select bucket, predict(pairs.user_id, pairs.item_id, model := $model) - rating as miss
     from pairs
 )

@@ -57,12 +57,13 @@ class Bootstrap:
         """The model's estimates by metric. Its sums leave `study.terms`."""
         terms = session.arrays("evaluate/take_terms", model=model)
         metrics = terms.pop("metric")
-        return {
-            metric: self._estimate(
-                metric, **{name: column[metrics == metric] for name, column in terms.items()}
-            )
-            for metric in sorted(set(metrics))
-        }
+        with serial_blas():
+            return {
+                metric: self._estimate(
+                    metric, **{name: column[metrics == metric] for name, column in terms.items()}
+                )
+                for metric in sorted(set(metrics))
+            }
 
     def _estimate(
         self, metric: str, fold: Floats, bucket: Floats, total: Floats, weight: Floats
@@ -76,7 +77,7 @@ class Bootstrap:
         resampled = np.empty(0)
         if buckets[0] >= 0:
             draws = self._draws_of(len(buckets))
-            with serial_blas(), np.errstate(invalid="ignore"):
+            with np.errstate(invalid="ignore"):
                 resampled = (((draws @ totals) / (draws @ weights)) ** power).mean(axis=1)
         by_fold = dict(zip(folds.tolist(), map(_rounded, values), strict=True))
         return Estimate(by_fold, resampled, len(buckets))

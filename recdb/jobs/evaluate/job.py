@@ -7,7 +7,7 @@ from itertools import count
 from recdb.errors import RecdbError, unknown
 from recdb.jobs.evaluate.estimates import Bootstrap
 from recdb.jobs.evaluate.fold import open_fold
-from recdb.jobs.evaluate.method import Method
+from recdb.jobs.evaluate.method import HITS, Method
 from recdb.jobs.evaluate.results import Evaluation
 from recdb.jobs.evaluate.study import Partition, Study, open_study
 from recdb.jobs.evaluate.verdict import BASELINES
@@ -94,6 +94,7 @@ def compare(study: Study, parts: Partition, models: Mapping[str, Model]) -> Eval
     estimates = {
         name: bootstrap.take(study.session, name) for name in models if name not in skipped
     }
+    notes = study.notes + ([parts.caveat] if parts.caveat and study.method.wants(*HITS) else [])
     return Evaluation(
-        study.method, parts.description, study.relevant, estimates, counts, skipped, study.notes
+        study.method, parts.description, study.relevant, estimates, counts, skipped, notes
     )

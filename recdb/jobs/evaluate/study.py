@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from recdb.errors import RecdbError
 from recdb.jobs.evaluate.gathering import gather
@@ -14,6 +15,10 @@ from recdb.store.session import Session
 from recdb.store.site import Site
 
 _POOL, _VALIDATION = "study.pool", "study.validation"
+_AT_RANDOM = (
+    "A random split hides old ratings as often as new ones, which is hard on models that follow"
+    " trends. --split time is nearer to live use."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class Partition:
     split: str
     folds: int
     description: str
+    caveat: str | None = None
 
 
 @dataclass
@@ -49,7 +55,8 @@ class Study:
 
     def _split(self, table: str, draw_round: int) -> Partition:
         """Split the ratings of the pool that its first fold does not test."""
-        method, split = self.method, self._chosen_split()
+        profile = self.session.row("evaluate/profile")
+        method, split = self.method, self._chosen_split(profile)
         self.session.rows_of(
             f"create or replace table {table} as"
             f" with drawn as not materialized ({sql_text('evaluate/draw')})"
@@ -65,10 +72,14 @@ class Study:
             "per_user": f"a random {share} of each user's ratings",
             "random": f"a random {share} of the ratings",
         }
-        return Partition(table, split, method.folds if split == "kfold" else 1, descriptions[split])
+        folds = method.folds if split == "kfold" else 1
+        ignores_time = profile["times_differ"] and split not in ("time", "last")
+        return Partition(
+            table, split, folds, descriptions[split], _AT_RANDOM if ignores_time else None
+        )
 
-    def _chosen_split(self) -> str:
-        profile, split = self.session.row("evaluate/profile"), self.method.split
+    def _chosen_split(self, profile: dict[str, Any]) -> str:
+        split = self.method.split
         if split in ("time", "last") and not profile["times_differ"]:
             raise RecdbError(
                 f"The split {split} needs ratings from different times, and there are none."
