@@ -1,5 +1,6 @@
 """The `recdb` command: parse, call `Database`, print."""
 
+import io
 import signal
 import sys
 
@@ -14,6 +15,9 @@ from recdb.errors import BusyError, RecdbError
 def main() -> None:
     # A service manager's stop then unwinds like Ctrl-C, and clears the draft away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Titles come in any script, whatever the locale can spell.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="recdb")
     except RecdbError as error:

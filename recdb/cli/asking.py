@@ -19,10 +19,10 @@ from recdb.cli.options import (
 from recdb.cli.output import note
 from recdb.database import Database
 from recdb.errors import RecdbError
+from recdb.questions.reasons import short_reason
 from recdb.store.session import Rows
 
 _PANEL = "Ask"
-_REASONS_SHOWN = 2
 
 
 @command(_PANEL, user_filters)
@@ -38,7 +38,8 @@ def recommend(
     rows = _noted(db, db.rows.recommend(user, n, model, **filters), filters, user)
     if not explain:
         return rows
-    reasons = [_reason(db.rows.explain_score(user, item, model)) for item in rows.column("item_id")]
+    items = rows.column("item_id")
+    reasons = [short_reason(db.rows.explain_score(user, item, model)) for item in items]
     explained = [(*row, reason) for row, reason in zip(rows.values, reasons, strict=True)]
     return Rows((*rows.columns, "reason"), explained)
 
@@ -175,14 +176,3 @@ def _noted(db: Database, rows: Rows, filters: dict[str, Any], user: str | None =
     if user and set(rows.column("source")) == {"popular"} and not db.rows.knows_user(user):
         note(f"User {user} is unknown, so these are the most popular items.")
     return rows
-
-
-def _reason(parts: Rows) -> str:
-    helping = [part for part in parts.dicts() if part["contribution"] > 0]
-    liked = [part for part in helping if part["reason"] == "because you liked"][:_REASONS_SHOWN]
-    if liked:
-        return "because you liked " + " and ".join(
-            str(part["title"] or part["item_id"]) for part in liked
-        )
-    others = [part["reason"] for part in helping if part["item_id"] is None]
-    return next((reason for reason in others if reason not in ("mean rating", "your bias")), "")

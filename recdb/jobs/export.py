@@ -1,6 +1,5 @@
 """Everyone's top lists, as a DataFrame or a file."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ import pyarrow as pa
 
 from recdb.errors import RecdbError
 from recdb.jobs.all_lists import add_lists, start_lists
+from recdb.jobs.output_file import written_aside
 from recdb.kernels.threads import limit_threads
 from recdb.questions import Id, UserFilters
 from recdb.questions.arguments import filter_parameters, id_texts, plain
@@ -47,19 +47,8 @@ def export(site: Site, path: Path, request: ListsRequest) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
     if path.suffix.lower() not in _WRITERS:
         raise RecdbError(f"Cannot tell the format of {path}. End its name in .csv or .parquet.")
-    if not path.parent.is_dir():
-        raise RecdbError(f"The folder {path.parent} does not exist.")
-    try:
-        with (
-            tempfile.TemporaryDirectory(dir=path.parent.resolve(), prefix=".recdb-") as folder,
-            _named_lists(site, request) as snapshot,
-        ):
-            aside = Path(folder, "lists")
-            count = snapshot.value(_WRITERS[path.suffix.lower()], path=str(aside), formula=FORMULA)
-            aside.replace(path)
-    except OSError as error:
-        raise RecdbError(f"Cannot write {path}: {error.strerror}.") from error
-    return int(count)
+    with written_aside(path) as aside, _named_lists(site, request) as snapshot:
+        return int(snapshot.value(_WRITERS[path.suffix.lower()], path=str(aside), formula=FORMULA))
 
 
 @contextmanager

@@ -1,3 +1,7 @@
--- The text with every use of the word blanked out.
+-- The text, unless it holds the word: what stands beside a user's id may be theirs too.
 create or replace macro _core.without_word(text, word) as
-regexp_replace(text, '(^|[^\pL\pN])' || regexp_escape(word) || '($|[^\pL\pN])', '\1…\2', 'g')
+if(
+    regexp_matches(text, '(^|[^\pL\pN])' || regexp_escape(word) || '($|[^\pL\pN])'),
+    '(erased)',
+    text
+)

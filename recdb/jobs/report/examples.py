@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from recdb.jobs.report.drawing import one_line
 from recdb.jobs.report.source import Record, Source
 from recdb.questions.arguments import filter_parameters
+from recdb.questions.reasons import short_reason
 from recdb.questions.subject import Subject
 
-_VISITORS, _LIKES, _SUGGESTIONS, _REASONS = 3, 3, 4, 2
+_VISITORS, _LIKES, _SUGGESTIONS = 3, 3, 4
 _TOO_ALIKE = 30
 
 
@@ -66,13 +67,8 @@ def _example(source: Source, likes: list[Record]) -> Example:
 
 
 def _reason(visitor: Subject, item: Record) -> str:
-    parts = visitor.ask("explain_score", item=str(item["item_id"]), model=None).dicts()
-    helping = [part for part in parts if part["contribution"] > 0]
-    if liked := [_title(part) for part in helping if part["item_id"] is not None]:
-        return "because you liked " + " and ".join(liked[:_REASONS])
-    # These two are the same for every item, so they explain no choice.
-    reasons = (part["reason"] for part in helping or parts if part["item_id"] is None)
-    return next((reason for reason in reasons if reason not in ("mean rating", "your bias")), "")
+    parts = visitor.ask("explain_score", item=str(item["item_id"]), model=None)
+    return one_line(short_reason(parts), 200)
 
 
 def _title(item: Record) -> str:

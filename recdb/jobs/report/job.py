@@ -1,6 +1,5 @@
 """Draw the figures from one snapshot, and write the page."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from plotly.graph_objects import Figure
 
 from recdb.errors import RecdbError, unknown
+from recdb.jobs.output_file import written_aside
 from recdb.jobs.report.contents import FIGURES, draw_all
 from recdb.jobs.report.page import page
 from recdb.jobs.report.source import Source
@@ -26,17 +26,8 @@ def write_report(site: Site, path: Path, evaluation: Evaluation) -> None:
     """The file appears whole or not at all."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise RecdbError(f"The report is a web page: end its name in .html, unlike {path}.")
-    if not path.parent.is_dir():
-        raise RecdbError(f"The folder {path.parent} does not exist.")
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent.resolve(), prefix=".recdb-") as folder:
-            with _reading(site, evaluation) as source:
-                text = page(source, site.path.stem)
-            aside = Path(folder, "report")
-            aside.write_text(text, encoding="utf-8", errors="replace")
-            aside.replace(path)
-    except OSError as error:
-        raise RecdbError(f"Cannot write {path}: {error.strerror}.") from error
+    with written_aside(path) as aside, _reading(site, evaluation) as source:
+        aside.write_text(page(source, site.path.stem), encoding="utf-8", errors="replace")
 
 
 def figures(site: Site, evaluation: Evaluation) -> dict[str, Figure]:
