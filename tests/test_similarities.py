@@ -156,7 +156,8 @@ def test_content_needs_no_users():
 def test_content_breaks_ties_toward_the_most_rated_then_the_first():
     ratings = csr_array(np.float32([[0, 0, 0, 1, 1], [0, 0, 0, 0, 1]]))
     shape = configure("content", {"neighbors": 3}).fit(described(["drama"] * 5, ratings))
-    assert list(np.flatnonzero(dense(shape.lists)[2] > 0)) == [0, 3, 4]
+    lists = [list(np.flatnonzero(row > 0)) for row in dense(shape.lists)]
+    assert lists == [[1, 3, 4], [0, 3, 4], [0, 3, 4], [0, 1, 4], [0, 1, 3]]
 
 
 def test_content_lists_the_fields_when_one_is_unknown():

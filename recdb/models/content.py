@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from recdb.models._neighborhood import BYTES_A_LINK
 from recdb.models._ratings import liking
 from recdb.models.base import Model, Search
 from recdb.shapes import ItemNeighbors, NeighborLists, TrainingData
+from recdb.shapes.arrays import Integers
 
 _LABELS = ("genres", "tags", "keywords", "cast", "director")
 _PROSE = ("overview", "description")
@@ -43,12 +45,19 @@ class Content(Model):
 
     def fit(self, data: TrainingData) -> ItemNeighbors:
         fields = self._chosen_fields(data.text_fields)
-        words = self._vectors(data.item_text(fields), fields)
+        texts = data.item_text(fields)
+        words = self._vectors(texts, fields)
+        compared, rows = np.unique(self._stand_ins(texts, data.item_counts), return_inverse=True)
         starts, others, weights, _ = nearest_columns(
-            words.T, Measure("cosine"), self.neighbors, popularity=data.item_counts
+            words[compared].T,
+            Measure("cosine"),
+            self.neighbors,
+            popularity=data.item_counts[compared],
         )
+        entries = (np.minimum(weights, 1), compared.astype(np.int32)[others], starts)
+        links = csr_array(entries, shape=(len(compared), len(texts)))[rows]
         return ItemNeighbors(
-            NeighborLists(starts, others, np.minimum(weights, 1)),
+            NeighborLists(links.indptr, links.indices, links.data),
             per_candidate=False,
             vote=liking(data),
             details={"fields": fields, "terms": words.shape[1]},
@@ -57,6 +66,21 @@ class Content(Model):
     def memory_needed(self, data: TrainingData) -> int:
         items = len(data.item_counts)
         return BYTES_A_LINK * items * min(self.neighbors or items, items)
+
+    def _stand_ins(self, texts: list[str], counts: Integers) -> Integers:
+        """For each item, the item whose list it takes: mostly itself.
+
+        Thousands can share a text such as "Drama". Once the most-rated of them fill a list, the
+        others are nobody's neighbours and all have the same list, so only one is compared.
+        """
+        stand_ins = np.arange(len(texts))
+        twins: defaultdict[str, list[int]] = defaultdict(list)
+        for item in np.argsort(-counts, kind="stable").tolist() if self.neighbors else ():
+            alike = twins[texts[item]]
+            if len(alike) <= self.neighbors:
+                alike.append(item)
+            stand_ins[item] = alike[-1]
+        return stand_ins
 
     def _chosen_fields(self, present: tuple[str, ...]) -> list[str]:
         if not present:

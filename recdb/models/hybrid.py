@@ -11,7 +11,7 @@ from recdb.models.ease import Ease
 from recdb.shapes import ItemNeighbors, TrainingData, top_lists
 
 _TRIAL_ITEMS = 4000
-_TASTE_WEIGHT = 0.4
+_TASTE_WEIGHT = 0.25
 """What finding a user's likes of any age counts for, beside foreseeing their next ones."""
 
 
@@ -29,7 +29,7 @@ _MIXES = [
     Mix(half_life, tilt, trend)
     for half_life in (0.05, 0.015)
     for tilt in (0, 0.5, 1)
-    for trend in (0, 0.25, 0.5, 1)
+    for trend in (0, 0.25, 0.5, 1, 1.5)
 ]
 
 
