@@ -11,13 +11,15 @@ from recdb.models.ease import Ease
 from recdb.shapes import ItemNeighbors, TrainingData, top_lists
 
 _TRIAL_ITEMS = 4000
+_HEAT_HALF_LIFE, _RISE_HALF_LIFE = 0.015, 0.05
+"""Heat matters only for hits, which show quickly. Rise applies to every item, and takes longer."""
+
 _TASTE_WEIGHT = 0.25
 """What finding a user's likes of any age counts for, beside foreseeing their next ones."""
 
 
 @dataclass(frozen=True)
 class Mix:
-    half_life: float = 0.05
     tilt: float = 0.5
     """An item's weights grow by its recent over its all-time share of likes, to this power."""
 
@@ -25,12 +27,7 @@ class Mix:
     """The prior of the ten hottest items, as a multiple of a typical user's top scores."""
 
 
-_MIXES = [
-    Mix(half_life, tilt, trend)
-    for half_life in (0.05, 0.015)
-    for tilt in (0, 0.5, 1)
-    for trend in (0, 0.25, 0.5, 1, 1.5)
-]
+_MIXES = [Mix(tilt, trend) for tilt in (0, 0.5, 1) for trend in (0, 0.25, 0.5, 1, 1.5)]
 
 
 class Hybrid(Ease):
@@ -74,15 +71,16 @@ def _blends(
     """The model under each mix. Mixes in a row that differ only in `trend` share their work."""
     users = np.arange(0, len(data.user_counts), len(data.user_counts) // 200 + 1)
     histories = data.of_users(users).ratings
-    for (half_life, tilt), alike in groupby(mixes, key=lambda mix: (mix.half_life, mix.tilt)):
-        recent, ever = recent_likes(data, liking(data), half_life)
-        expected = ever * recent.sum() / (ever.sum() or 1)
+    hot, ever = recent_likes(data, liking(data), _HEAT_HALF_LIFE)
+    heat = np.where(ever > 0, hot / (np.sort(hot)[-10:].mean() or 1), np.nan)
+    recent, _ = recent_likes(data, liking(data), _RISE_HALF_LIFE)
+    expected = ever * recent.sum() / (ever.sum() or 1)
+    for tilt, alike in groupby(mixes, key=lambda mix: mix.tilt):
         rise = (((recent + 1) / (expected + 1)) ** tilt).astype(np.float32)
         lists = replace(plain.lists, weights=plain.lists.weights * rise[plain.lists.others])
         # The root keeps short and long histories on one scale beside the prior.
         personal = replace(plain, lists=lists, history_power=0.5)
         scores = top_lists(personal, histories, users, 10)[1]
         typical = np.median(scores[scores > 0]) if (scores > 0).any() else 1
-        heat = np.where(ever > 0, recent / (np.sort(recent)[-10:].mean() or 1), np.nan)
         for mix in alike:
             yield replace(personal, prior=(mix.trend * typical * heat).astype(np.float32))
