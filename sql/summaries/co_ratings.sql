@@ -12,8 +12,9 @@ counted as (
 ),
 
 -- Bits pay off for a user who has rated more than about a twentieth of these items.
+-- They form one partition, which Spark would warn about again and again if it were not named.
 heavy_users as (
-    select user_key, row_number() over (order by user_key) as slot
+    select user_key, row_number() over (partition by user_key < 0 order by user_key) as slot
     from counted
     group by user_key
     having count(*) * 20 > (select count(*) from counted_items)

@@ -18,6 +18,7 @@ from recdb.jobs.spark.session import own_session, pandas_warning_hidden
 from recdb.sql_files import sql_text
 
 _SPARK_FAILURES = (Py4JError, PySparkException, ConnectionError)
+_INSTALLING = "Install recdb[spark] for every executor, and name that Python in PYSPARK_PYTHON."
 
 
 class Cluster:
@@ -74,7 +75,9 @@ class Cluster:
             session = spark.newSession()
             _run_tasks(session, self.folder, lambda number: None, 2)
         except _SPARK_FAILURES as error:
-            raise StorageError(f"Spark could not start work: {_reason(error)}") from error
+            reason = _reason(error)
+            advice = f" {_INSTALLING}" if re.search("No module|PyArrow|recdb [0-9]", reason) else ""
+            raise StorageError(f"Spark could not start work: {reason}{advice}") from error
         return session
 
 
@@ -93,10 +96,7 @@ def _run_tasks(session: Any, folder: Path, task: Callable[[int], None], tasks: i
         from importlib.metadata import distributions
 
         if next((found.version for found in distributions(name="recdb")), None) != release:
-            raise ImportError(
-                f"An executor's Python, {sys.executable}, lacks recdb {release}. Install it there,"
-                " or name a Python that has it in PYSPARK_PYTHON."
-            )
+            raise ImportError(f"An executor's Python, {sys.executable}, lacks recdb {release}.")
         if not folder.is_dir():
             raise OSError(
                 f"An executor cannot see {folder}. Every executor needs the staging folder at that"

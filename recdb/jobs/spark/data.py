@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from recdb.jobs.spark.blocks import Blocks
 from recdb.jobs.spark.cluster import Cluster
@@ -50,6 +51,12 @@ class SpreadData(TrainingData):
             parts.count,
         )
         return (read_array(numbered(path, n)) for n in range(parts.count))
+
+    def by_user(self, measure: Callable[[csr_array], Floats]) -> Floats:
+        """What `measure` finds for each row of ratings, for all users in order."""
+        found = np.concatenate(list(self.by_parts(lambda part: measure(part.ratings))))
+        users = [self.parts.load(number).users for number in range(self.parts.count)]
+        return np.asarray(found[np.argsort(np.concatenate(users))])
 
     def of_users(self, users: Integers) -> TrainingData:
         return self.parts.gather(users, self.user_counts[users])

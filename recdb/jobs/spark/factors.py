@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from scipy.sparse import csr_array
 from recdb.jobs.spark.cluster import url
 from recdb.jobs.spark.data import SpreadData
 from recdb.jobs.spark.files import read_result, write_result
+from recdb.jobs.spark.lists import without_users
 from recdb.jobs.spark.session import pandas_warning_hidden
 from recdb.models._factorization import principal_axes, rating_factors
 from recdb.models._ratings import fit_baseline, liking, require_ratings, spread
@@ -23,22 +25,26 @@ from recdb.shapes.arrays import Floats, by_entry, with_values
 _Cells = Callable[[csr_array], Floats]
 """The value that MLlib is to fit for each rating; NaN leaves the rating out."""
 
+_SOFTER = 0.8
+"""A penalty by the count, not its root, weighs on the busiest rows, so a lighter one fits best."""
+
 
 def fit_als(model: Als, data: SpreadData) -> Factors:
     """MLlib has no biases, so it fits what the baseline leaves."""
     require_ratings(data)
     baseline, unit = fit_baseline(data, damping=0), spread(data)
-    user_bias = np.zeros(len(data.user_counts), np.float32)
-    for users, biases in data.by_parts(lambda part: (part.users, baseline.user_bias(part.ratings))):
-        user_bias[users.astype(int)] = biases
-    # MLlib's penalty grows with the count, and ours with its root. This makes their sums equal.
     roots = np.sqrt(data.user_counts).sum() + np.sqrt(data.item_counts).sum()
-    penalty = model.regularization * roots / (2 * data.rating_count)
+    penalty = _SOFTER * model.regularization * roots / (2 * data.rating_count)
     tables = _factorize(
         model, data, lambda ratings: baseline.residuals(ratings).data / unit, regParam=penalty
     )
-    biases_in_units = user_bias / np.float32(unit), baseline.item_bias / np.float32(unit)
-    return rating_factors(data, *principal_axes(*tables), *biases_in_units, unit=unit)
+    biases = data.by_user(baseline.user_bias), baseline.item_bias
+    in_units = (bias.astype(np.float32) / np.float32(unit) for bias in biases)
+    rough = rating_factors(data, *principal_axes(*tables), *in_units, unit=unit)
+    # Solving each user's vector and bias together wins back most of what that order loses.
+    items = without_users(rough)
+    users = data.by_user(lambda ratings: np.column_stack(items.fold_in(ratings)))
+    return replace(rough, user_factors=users[:, :-1], user_bias=users[:, -1])
 
 
 def fit_ials(model: Ials, data: SpreadData) -> Factors:

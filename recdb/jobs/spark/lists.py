@@ -1,6 +1,7 @@
 """Every user's top list, scored on the executors one part of the users at a time."""
 
 from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,8 @@ from recdb.shapes.arrays import Integers
 
 _NEIGHBORS_RATINGS_AT_ONCE = 4_000_000
 
+AnyShape = TypeVar("AnyShape", Factors, Shape)
+
 
 def lists_by_parts(lister: Lister, data: SpreadData) -> Batches:
     """What `Lister.lists` gives for all users."""
@@ -33,7 +36,7 @@ def lists_by_parts(lister: Lister, data: SpreadData) -> Batches:
         users = parts.load(number).users
         share = _share(lister.shape, users, data.user_counts)
         write_scratch(numbered(shares, number), keys=data.outline.users.keys[users], **share)
-    common = replace(lister, shape=_without_users(lister.shape))
+    common = replace(lister, shape=without_users(lister.shape))
 
     def score(number: int) -> None:
         share = map_scratch(numbered(shares, number))
@@ -62,12 +65,13 @@ def _share(shape: Shape, users: Integers, user_counts: Integers) -> Arrays:
     return {}
 
 
-def _without_users(shape: Shape) -> Shape:
-    nothing = np.zeros(0, np.int32)
+def without_users(shape: AnyShape) -> AnyShape:
+    """What every task needs of a shape."""
+    nothing: Any = np.zeros(0)
     if isinstance(shape, Factors):
-        return replace(shape, user_factors=nothing, user_bias=nothing)  # type: ignore[arg-type]
+        return replace(shape, user_factors=nothing, user_bias=nothing)
     if isinstance(shape, UserNeighbors):
-        return replace(shape, lists=NeighborLists(nothing, nothing, np.zeros(0)))
+        return replace(shape, lists=NeighborLists(nothing, nothing, nothing))
     return shape
 
 
