@@ -61,15 +61,14 @@ def test_the_verdict_names_a_clear_winner_and_says_when_it_cannot_tell(loaded):
 
 
 def test_errors_come_by_fold_with_their_mean_and_deviation(loaded):
-    models = {"svd": "svd", "knn": "item_knn"}
-    found = loaded.evaluate(models, folds=3, metrics=["rmse", "mae"], details=True)
+    found = loaded.evaluate(["svd", "item_knn"], folds=3, metrics=["rmse", "mae"], details=True)
     values = found[found.model == "svd"].set_index("metric").value
     for metric in ("rmse", "mae"):
         folds = values[[f"{metric} fold {number}" for number in (1, 2, 3)]]
         assert values[metric] == pytest.approx(folds.mean())
         assert values[f"{metric} deviation"] == pytest.approx(folds.std(), abs=1e-9)
         assert all(f"{value:.4f}" in found.attrs["evaluation"] for value in folds)
-    assert found.attrs["verdict"].startswith("Rating estimates, by rmse: knn is best")
+    assert found.attrs["verdict"].startswith("Rating estimates, by rmse: item_knn is best")
 
 
 def test_a_name_in_the_file_brings_its_settings(db):

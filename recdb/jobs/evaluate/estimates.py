@@ -22,7 +22,7 @@ _DIGITS = 10
 class Estimate:
     folds: dict[int, float]
     resampled: Floats
-    """The value in each resample of the users. All estimates share the resamples."""
+    """The value in each resample of the users. Empty if there is nothing to draw from."""
 
     users: int
     """How many users, or groups of them, it rests on."""
@@ -37,10 +37,9 @@ class Estimate:
 
     @cached_property
     def interval(self) -> tuple[float | None, float | None]:
-        known = self.resampled[~np.isnan(self.resampled)]
-        if not len(known):
+        if not len(self.resampled):
             return None, None
-        low, high = np.quantile(known, _TAILS)
+        low, high = np.quantile(self.resampled, _TAILS)
         return _rounded(low), _rounded(high)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
@@ -75,10 +74,12 @@ class Bootstrap:
         power = 0.5 if metric == "rmse" else 1
         values = (totals.sum(axis=0) / weights.sum(axis=0)) ** power
         resampled = np.empty(0)
-        if buckets[0] >= 0:
+        if len(buckets) > 1:
             draws = self._draws_of(len(buckets))
             with np.errstate(invalid="ignore"):
-                resampled = (((draws @ totals) / (draws @ weights)) ** power).mean(axis=1)
+                drawn = ((draws @ totals) / (draws @ weights)) ** power
+            # A resample may hold none of a small fold's users.
+            resampled = np.nanmean(drawn, axis=1)
         by_fold = dict(zip(folds.tolist(), map(_rounded, values), strict=True))
         return Estimate(by_fold, resampled, len(buckets))
 

@@ -112,8 +112,10 @@ class Evaluation:
         summed = ", added up over the folds" * (folds > 1)
         yield (
             f"Cold, with no training rating{summed}: {counts['cold_users']:,} of"
-            f" {counts['test_users']:,} test users ({counts['cold_user_ratings']:,} ratings), and"
-            f" {counts['cold_items']:,} items ({counts['cold_item_ratings']:,} ratings)."
+            f" {_counted(counts['test_users'], 'test user')}"
+            f" ({_counted(counts['cold_user_ratings'], 'rating')}), and"
+            f" {_counted(counts['cold_items'], 'item')}"
+            f" ({_counted(counts['cold_item_ratings'], 'rating')})."
         )
         if self.method.wants(*HITS, *REACH):
             yield self._judged()
@@ -124,10 +126,10 @@ class Evaluation:
             yield f"{name} was not measured. {problem}"
 
     def _judged(self) -> str:
-        judged = self.counts["judged_users"]
+        judged = _counted(self.counts["judged_users"], "list")
         who = "users" if self.method.include_cold else "returning users"
         what = f"of {self.relevant:g} or more" if math.isfinite(self.relevant) else "of any value"
-        line = f"Judged {judged:,} lists, of the {who} with a hidden rating {what}."
+        line = f"Judged {judged}, of the {who} with a hidden rating {what}."
         if self.of("cold_ndcg"):
             line += " Cold users' lists are measured apart; --include-cold counts them in."
         return line
@@ -161,6 +163,10 @@ class Evaluation:
                 cells = ("" if value is None else f"{value:.4f}" for value in values)
                 rows.append([name, self.method.label(metric), *cells])
         return aligned(rows)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def aligned(rows: list[list[str]]) -> str:
