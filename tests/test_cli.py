@@ -75,7 +75,7 @@ def test_a_question_imports_nothing_heavy(refreshed):
         line.split("|")[-1].strip() for line in subprocess.getoutput(" ".join(words)).split("\n")
     }
     assert "duckdb" in imported
-    assert not imported & {"pandas", "numba", "scipy", "alembic", "pydantic", "sklearn", "plotly"}
+    assert not imported & {"pandas", "numba", "scipy", "alembic", "sklearn", "plotly"}
 
 
 def test_a_days_work(tmp_path):

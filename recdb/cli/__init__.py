@@ -1,18 +1,28 @@
 """The `recdb` command: parse, call `Database`, print."""
 
+import gc
 import io
 import signal
 import sys
+from importlib import import_module
 
-# Importing these adds their commands.
-from recdb.cli import asking, changing, evaluating, looking, reporting, starting  # noqa: F401
-from recdb.cli.app import app
 from recdb.cli.exit_codes import ExitCode
-from recdb.cli.output import note
 from recdb.errors import BusyError, RecdbError
+
+_COMMAND_MODULES = ("starting", "changing", "asking", "evaluating", "looking", "reporting")
 
 
 def main() -> None:
+    # Imports make no garbage, and looking for it in them takes a fifth of a question's time.
+    gc.disable()
+    for name in _COMMAND_MODULES:
+        import_module(f"{__name__}.{name}")
+    from recdb.cli.app import app
+    from recdb.cli.output import note
+
+    gc.freeze()
+    gc.enable()
+
     # A service manager's stop then unwinds like Ctrl-C, and clears the draft away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from recdb.errors import RecdbError
-from recdb.formats.grid import Row, column_names
+from recdb.formats.grid import NumberTypes, Row, column_names
 from recdb.formats.limits import MAX_ROW_BYTES, row_too_long
 from recdb.formats.sources import Source
 
@@ -40,10 +40,24 @@ class ArrowGrid:
             digest.update(batch.serialize())
         return digest.hexdigest()
 
-    def relation(self, connection: DuckDBPyConnection) -> DuckDBPyRelation:
+    def exact_numbers(self, wanted: NumberTypes) -> NumberTypes:
+        types = self._table.schema.types
+        return {
+            position: kind
+            for position, kind in wanted.items()
+            if pa.types.is_signed_integer(types[position])
+            or (kind == "DOUBLE" and pa.types.is_float64(types[position]))
+        }
+
+    def relation(self, connection: DuckDBPyConnection, numbers: NumberTypes) -> DuckDBPyRelation:
         # DuckDB gives each batch to one thread.
         batches = self._table.to_batches(1 << 18)
-        return connection.from_arrow(pa.Table.from_batches(batches, self._table.schema))
+        rows = connection.from_arrow(pa.Table.from_batches(batches, self._table.schema))
+        casts = (
+            _cast(column, str(rows.types[position]), numbers.get(position, "VARCHAR"))
+            for position, column in enumerate(rows.columns)
+        )
+        return rows.project(", ".join(casts))
 
     def tidy(self) -> bool:
         return False
@@ -101,6 +115,11 @@ def _plain(name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
     if is_text and (pc.max(pc.binary_length(column)).as_py() or 0) > MAX_ROW_BYTES:
         raise row_too_long(name)
     return column
+
+
+def _cast(column: str, given_type: str, wanted_type: str) -> str:
+    nested = given_type.endswith("]") or given_type.startswith(("STRUCT", "MAP"))
+    return f"{f'to_json({column})' if nested else column}::{wanted_type} as {column}"
 
 
 def _text(cell: pa.Scalar) -> str:

@@ -1,10 +1,13 @@
 """Rows and columns, whatever kind of file they came from."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+NumberTypes = Mapping[int, Literal["BIGINT", "DOUBLE"]]
+"""A type for some columns, by their positions."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,11 @@ class Grid(Protocol):
     def digest(self) -> str:
         """Equal for equal contents."""
 
-    def relation(self, connection: DuckDBPyConnection) -> DuckDBPyRelation:
-        """The rows in order, in columns c0, c1 and so on."""
+    def exact_numbers(self, wanted: NumberTypes) -> NumberTypes:
+        """Those of these columns that are known to lose nothing as such numbers."""
+
+    def relation(self, connection: DuckDBPyConnection, numbers: NumberTypes) -> DuckDBPyRelation:
+        """The rows in order, in columns c0, c1 and so on. All but the `numbers` are text."""
 
     def tidy(self) -> bool:
         """After DuckDB failed on `relation`, set the misfits aside. False if that cannot help."""

@@ -26,6 +26,7 @@ class Layout:
     sample: list[Row]
     first_line: int
     """Where the data begins."""
+    first_byte: int
 
 
 def find_layout(name: str, lines: list[str], options: ReadOptions) -> Layout:
@@ -46,14 +47,16 @@ def find_layout(name: str, lines: list[str], options: ReadOptions) -> Layout:
         start = next((n for n, row in enumerate(rows) if not _is_title(row, width)), 0)
         has_header = options.header if options.header is not None else _heads(name, rows[start:])
     first, titles = rows[start], rows[:start]
-    if not has_header:
-        return Layout(dialect, width, None, titles, rows[start:], first.line)
-    first_line = first.line + len(re.findall(r"\r\n?|\n", first.text)) + 1
-    width = len(first.cells)
-    # Separators that trail only the header add no column.
-    while width > _usual_width(rows)[0] and not first.cells[width - 1]:
-        width -= 1
-    return Layout(dialect, width, first, titles, rows[start + 1 :], first_line)
+    header, sample, first_line = None, rows[start:], first.line
+    if has_header:
+        header, sample = first, rows[start + 1 :]
+        first_line += len(re.findall(r"\r\n?|\n", first.text)) + 1
+        width = len(first.cells)
+        # Separators that trail only the header add no column.
+        while width > _usual_width(rows)[0] and not first.cells[width - 1]:
+            width -= 1
+    first_byte = len("".join(lines[: first_line - 1]).encode())
+    return Layout(dialect, width, header, titles, sample, first_line, first_byte)
 
 
 def _dialects(given: str | None) -> list[Dialect]:

@@ -9,10 +9,12 @@ from typing import TextIO
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from recdb.errors import RecdbError
-from recdb.formats.grid import Row, column_names
+from recdb.formats.blocks import map_blocks
+from recdb.formats.grid import NumberTypes, Row, column_names
 from recdb.formats.layout import find_layout
 from recdb.formats.limits import MAX_ROW_BYTES, row_too_long
 from recdb.formats.options import ReadOptions
+from recdb.formats.plain_numbers import plain_numbers
 from recdb.formats.sources import Source, reading, scratch_file
 
 _HEAD_LINES = 1000
@@ -20,12 +22,11 @@ _HEAD_LINES = 1000
 
 def as_utf8(source: Source, scratch: Path) -> tuple[Path, str]:
     """The source's text in a UTF-8 file, and the digest of its bytes."""
-    digest, is_ascii = hashlib.sha256(), True
-    with source.path.open("rb") as file:
-        while chunk := file.read(1 << 18):
-            digest.update(chunk)
-            is_ascii = is_ascii and chunk.isascii()
-    if is_ascii:
+    blocks = map_blocks(
+        lambda block: (hashlib.sha256(block).digest(), block.isascii()), source.path
+    )
+    digest = hashlib.sha256(b"".join(part for part, _ in blocks))
+    if all(is_ascii for _, is_ascii in blocks):
         return source.path, digest.hexdigest()
 
     from charset_normalizer import from_bytes
@@ -67,7 +68,11 @@ class TextGrid:
             for row in layout.titles
         ]
 
-    def relation(self, connection: DuckDBPyConnection) -> DuckDBPyRelation:
+    def exact_numbers(self, wanted: NumberTypes) -> NumberTypes:
+        with reading(self.name):
+            return plain_numbers(self._path, self._layout, wanted)
+
+    def relation(self, connection: DuckDBPyConnection, numbers: NumberTypes) -> DuckDBPyRelation:
         if self._misleads_duckdb():
             self.tidy()
         quote = '"' if self._layout.dialect.quoting else ""
@@ -77,7 +82,10 @@ class TextGrid:
             auto_detect=False,
             header=False,
             skiprows=0 if self._tidied else self._layout.first_line - 1,
-            columns=dict.fromkeys(column_names(self.width), "VARCHAR"),
+            columns={
+                name: numbers.get(position, "VARCHAR")
+                for position, name in enumerate(column_names(self.width))
+            },
             sep=self._layout.dialect.separator,
             quotechar=quote,
             escapechar=quote,

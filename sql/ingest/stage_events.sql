@@ -10,8 +10,8 @@ timed as (
         *,
         case
             when ticks is not null then _core.unix_time(ticks)
-            when regexp_full_match(time, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?')
-                then try_cast(time as timestamp)
+            when regexp_full_match(time::varchar, '\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?Z?)?')
+                then try_cast(time::varchar as timestamp)
         end as happened_at
     from numbered
 )
@@ -23,6 +23,6 @@ select
     happened_at,
     case
         when not ids_fit then error('recdb: not an integer id')
-        when happened_at is null then time
+        when happened_at is null then time::varchar
     end
 from timed

@@ -4,12 +4,14 @@ import re
 from functools import partial
 
 from recdb.errors import RecdbError
+from recdb.formats.grid import NumberTypes
 from recdb.formats.table import Table
 from recdb.jobs.load.rejecting import rejected_rows
 from recdb.jobs.load.staging import cell, read_given
 from recdb.jobs.load.summary import RejectedRow
 from recdb.store.session import Session
 
+_IDS = ("user_id", "item_id")
 _SPREADSHEET_DAYS = (25_569, 73_051)  # 1970 to 2100
 _COMPACT_DATES = (19_000_101, 21_000_101)
 
@@ -20,12 +22,13 @@ def stage_events(
     """Fill `staged_events`. Gives the rows that each table has there."""
     try:
         # Integer ids take half the memory of text, and join and sort faster.
-        return _stage(draft, tables, implicit, date_order, integer_ids=True)
+        if all(map(_begins_with_integer_ids, tables)):
+            return _stage(draft, tables, implicit, date_order, integer_ids=True)
     except RecdbError as error:
         if str(error) != "not an integer id":
             raise
     spans = _stage(draft, tables, implicit, date_order, integer_ids=False)
-    headings = [table.heading(column) for table in tables for column in ("user_id", "item_id")]
+    headings = [table.heading(column) for table in tables for column in _IDS]
     draft.run("ingest/blank_missing_ids", headings=headings)
     return spans
 
@@ -62,12 +65,14 @@ def _stage(
     for table in tables:
         if implicit:
             _refuse_doubtful_counts(table)
+        numbers = table.grid.exact_numbers(_number_types(table)) if integer_ids else {}
         columns = {
-            **_id_columns(table, integer_ids),
+            **_id_columns(table, integer_ids, numbers),
             "value": f"_core.{read_value}({cell(table.columns.get(column))})",
             "time": cell(table.columns.get("time")),
         }
-        count = read_given(draft, table.grid, columns, partial(draft.value, "ingest/stage_events"))
+        stage = partial(draft.value, "ingest/stage_events")
+        count = read_given(draft, table.grid, columns, stage, numbers)
         if "time" in table.columns:
             _settle_dates(draft, table, start, date_order)
             _reread_numbered_days(draft, start)
@@ -76,16 +81,29 @@ def _stage(
     return spans
 
 
-def _id_columns(table: Table, integer_ids: bool) -> dict[str, str]:
-    cells = {name: cell(table.columns.get(name)) for name in ("user_id", "item_id")}
-    if not integer_ids:
-        return {name: f"_core.clean_id({text})" for name, text in cells.items()} | {
-            "ids_fit": "true"
-        }
-    numbers = {name: f"try_cast({text} as bigint)" for name, text in cells.items()}
-    # The cast alone would take 007 for 7, and 3.5 for 4.
-    fits = [f"{numbers[name]}::varchar is not distinct from {cells[name]}" for name in cells]
-    return numbers | {"ids_fit": " and ".join(fits)}
+def _begins_with_integer_ids(table: Table) -> bool:
+    positions = [table.columns[name] for name in _IDS if name in table.columns]
+    return all(re.fullmatch(r"-?\d*", row[n]) for row in table.grid.sample for n in positions)
+
+
+def _number_types(table: Table) -> NumberTypes:
+    columns = table.columns
+    ratings: NumberTypes = {columns["rating"]: "DOUBLE"} if "rating" in columns else {}
+    return {**ratings, **{columns[name]: "BIGINT" for name in (*_IDS, "time") if name in columns}}
+
+
+def _id_columns(table: Table, integer_ids: bool, numbers: NumberTypes) -> dict[str, str]:
+    columns, fits = {}, ["true"]
+    for name in _IDS:
+        position = table.columns.get(name)
+        given = cell(position)
+        columns[name] = (
+            f"try_cast({given} as bigint)" if integer_ids else f"_core.clean_id({given})"
+        )
+        if integer_ids and position not in numbers:
+            # The cast alone would take 007 for 7, and 3.5 for 4.
+            fits.append(f"{columns[name]}::varchar is not distinct from {given}")
+    return columns | {"ids_fit": " and ".join(fits)}
 
 
 def _refuse_doubtful_counts(table: Table) -> None:

@@ -10,7 +10,7 @@ from typing import TypeVar
 import duckdb
 
 from recdb.errors import RecdbError
-from recdb.formats.grid import Grid
+from recdb.formats.grid import Grid, NumberTypes
 from recdb.store.publishing import Draft
 from recdb.store.session import Session, explained
 
@@ -34,15 +34,18 @@ def workspace(draft: Draft) -> Iterator[Path]:
 
 
 def read_given(
-    session: Session, grid: Grid, columns: Mapping[str, str], read: Callable[[], _Result]
+    session: Session,
+    grid: Grid,
+    columns: Mapping[str, str],
+    read: Callable[[], _Result],
+    numbers: NumberTypes | None = None,
 ) -> _Result:
-    """Call `read` while the view `given` has these expressions over the grid's cells, as text."""
+    """Call `read` while the view `given` has these expressions over the grid's cells."""
     while True:
         try:
             with explained():
-                rows = grid.relation(session.duckdb)
-                texts = rows.project(", ".join(map(_as_text, rows.columns, map(str, rows.types))))
-                given = texts.project(", ".join(f"{sql} as {n}" for n, sql in columns.items()))
+                rows = grid.relation(session.duckdb, numbers or {})
+                given = rows.project(", ".join(f"{sql} as {n}" for n, sql in columns.items()))
             with session.holding(given=given):
                 return read()
         except RecdbError as error:
@@ -60,8 +63,3 @@ def read_given(
 
 def cell(position: int | None) -> str:
     return "null::varchar" if position is None else f"c{position}"
-
-
-def _as_text(column: str, sql_type: str) -> str:
-    nested = sql_type.endswith("]") or sql_type.startswith(("STRUCT", "MAP"))
-    return f"{f'to_json({column})' if nested else column}::varchar as {column}"
