@@ -9,7 +9,7 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
 
-test-slow: .venv/installed-dev
+test-slow: .venv/installed-dev .venv/installed-spark
 	$(BIN)/pytest -m slow
 
 lint: .venv/installed-dev

@@ -9,7 +9,7 @@ import pandas as pd
 import psutil
 import pytest
 
-pytest.importorskip("pyspark", reason="pyspark is not installed: pip install 'recdb[spark]'")
+pytest.importorskip("pyspark", reason="pyspark is not installed: pip install '.[spark]'")
 if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
     pytest.skip("Spark needs Java 17 or later", allow_module_level=True)
 

@@ -323,4 +323,4 @@ def test_only_the_report_needs_the_extra(db, tmp_path):
     result = run("report", tmp_path / "report.html", "--db", db.path, before=missing)
     assert result.returncode == 1
     (message,) = result.stderr.splitlines()
-    assert "pip install 'recdb[report]'" in message
+    assert "pip install '.[report]'" in message

@@ -80,7 +80,7 @@ def test_an_executor_without_recdb_is_named(db, staging, tmp_path):
     arguments = command(db, "refresh", "--force", "--spark", "local[1]", "--staging", staging)
     done = subprocess.run(arguments, env=environment, capture_output=True, text=True)
     assert done.returncode == 1
-    assert "recdb[spark]" in done.stderr.splitlines()[-1]
+    assert "spark extra" in done.stderr.splitlines()[-1]
     assert "PYSPARK_PYTHON" in done.stderr.splitlines()[-1]
     assert list(staging.iterdir()) == []
 

@@ -11,7 +11,7 @@ def test_one_message_says_what_to_install(db, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("JAVA_HOME", raising=False)
-    with pytest.raises(recdb.RecdbError, match=r"pip install 'recdb\[spark\]'.* and Java 17"):
+    with pytest.raises(recdb.RecdbError, match=r"pip install '\.\[spark\]'.* and Java 17"):
         db.refresh(spark="local[1]")
 
 

@@ -41,7 +41,7 @@ def main() -> int:
         try:
             from benchmarks.accuracy.peers import PEERS as peers  # noqa: N811
         except ModuleNotFoundError as error:
-            parser.error(f"{error}; install recdb[bench], or add --no-peers")
+            parser.error(f"{error}; run pip install '.[bench]', or add --no-peers")
 
     held = []
     with TemporaryDirectory() as scratch:

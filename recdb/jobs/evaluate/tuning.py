@@ -105,7 +105,7 @@ def tune(
     site: Site, name: str, fixed: Mapping[str, object], method: Method, budget: Budget, apply: bool
 ) -> Tuning:
     if find_spec("optuna") is None:
-        raise RecdbError("Tuning needs Optuna. Install it with: pip install 'recdb[tune]'")
+        raise RecdbError("Tuning needs Optuna. In recdb's folder, run: pip install '.[tune]'")
     from recdb.jobs.evaluate.searching import Searcher
 
     if method.metrics[0] in REACH:

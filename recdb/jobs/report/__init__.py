@@ -9,7 +9,7 @@ try:
     import wordcloud  # noqa: F401
 except ImportError as error:
     raise RecdbError(
-        "The report needs packages that are not installed. Run: pip install 'recdb[report]'"
+        "The report needs more packages. In recdb's folder, run: pip install '.[report]'"
     ) from error
 
 from recdb.jobs.report.job import Evaluation, figure, figures, write_report

@@ -57,7 +57,7 @@ def hire_spark(spark: Any, staging: str | os.PathLike[str] | None) -> "Hire":
 def _require_software(needs_java: bool) -> None:
     missing = []
     if find_spec("pyspark") is None:
-        missing.append("pyspark (pip install 'recdb[spark]')")
+        missing.append("pyspark (in recdb's folder: pip install '.[spark]')")
     home = os.environ.get("JAVA_HOME")
     if needs_java and not shutil.which(Path(home, "bin", "java") if home else "java"):
         where = f"JAVA_HOME is {home}, which has none" if home else "on PATH, or in JAVA_HOME"

@@ -18,7 +18,9 @@ from recdb.jobs.spark.session import own_session, pandas_warning_hidden
 from recdb.sql_files import sql_text
 
 _SPARK_FAILURES = (Py4JError, PySparkException, ConnectionError)
-_INSTALLING = "Install recdb[spark] for every executor, and name that Python in PYSPARK_PYTHON."
+_INSTALLING = (
+    "Install recdb and its spark extra for every executor, and name that Python in PYSPARK_PYTHON."
+)
 
 
 class Cluster:
