@@ -31,7 +31,7 @@ def planted(seed=0):
     rows = []
     for user in range(1, 2 * USERS_A_GROUP + 1):
         own = np.array([group_of_item(item) == group_of_user(user) for item in ids])
-        for pool, count, stars in ((ids[own], 14, [4, 5]), (ids[~own], 2, [1, 2])):
+        for pool, count, stars in ((ids[own], 14, [4, 5]), (ids[~own], 3, [1, 2])):
             chance = 1 / (np.arange(len(pool)) + 10)
             for item in random.choice(pool, count, replace=False, p=chance / chance.sum()):
                 rows.append((user, item, random.choice(stars), random.integers(1e9, 1.1e9)))

@@ -102,5 +102,5 @@ def test_a_mistake_gets_a_message(refreshed, model, options, message):
 
 def test_without_optuna_it_says_what_to_install(refreshed, monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
-    with pytest.raises(recdb.RecdbError, match=r"recdb\[tune\]"):
+    with pytest.raises(recdb.RecdbError, match=r"\.\[tune\]"):
         refreshed.tune("svd")

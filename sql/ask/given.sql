@@ -13,14 +13,16 @@ _changes as (
             from_json($changes, '[{"item_id": "varchar", "rating": "double"}]'), recursive := true
         )
     ) as change
-    join _core.items as items on items.item_id = _core.as_item_id(change.item_id)
+    left join _core.items as items on items.item_id = _core.as_item_id(change.item_id)
+    -- A user's new item has no key yet, but will count in the length of their history.
+    where items.item_key is not null or $subject is not null
 ),
 
 given_ratings as materialized (
     select user_key, item_key, rating
     from _core.ratings
     join _given_user using (user_key)
-    where item_key not in (select item_key from _changes)
+    anti join _changes using (item_key)
     union all
     select user_key, item_key, rating from _given_user, _changes where rating is not null
 ),

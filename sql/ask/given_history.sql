@@ -1,1 +1,1 @@
-select item_key, rating from given_ratings
+select item_key, rating from given_ratings where item_key is not null

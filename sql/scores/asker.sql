@@ -4,21 +4,23 @@ create macro _core.asker(user, model, given) as table
 with _chosen as (from _core.model_named('recommend', model)),
 
 _member as (
-    from query_table(if(given, 'given_members', '_core.members'))
+    from query_table(case when given then 'given_members' else '_core.members' end)
         as _member (_user_id, _user_key, _first_rated_in, _rating_count, _rating_max)
     where _user_id = _core.as_user_id(user)
 ),
 
 _terms as (
-    from query_table(if(given, 'given_terms', '_core.user_terms'))
+    from query_table(case when given then 'given_terms' else '_core.user_terms' end)
         as _terms (_version_id, _user_key, _bias, _factors)
     where _core.may_use('user_terms', model)
 )
 
 select
     chosen.* replace (
-        if(chosen.version_id > 0 and (_rating_count > 0 or shape = 'ranking'), chosen.version_id, null)
-            as version_id
+        case
+            when chosen.version_id > 0 and (_rating_count > 0 or shape = 'ranking')
+                then chosen.version_id
+        end as version_id
     ),
     _member._user_key as user_key,
     _rating_count as rating_count,

@@ -41,7 +41,10 @@ _parts as (
     cross join _core.overall as overall
     union all
     -- Neighbours are summed: one by one, they would give away other people's ratings.
-    select if(shape = 'factors', 'match with your taste', 'users like you'), null, sum(share)
+    select
+        case shape when 'factors' then 'match with your taste' else 'users like you' end,
+        null,
+        sum(share)
     from _evidence
     where from_key is null
     group by shape

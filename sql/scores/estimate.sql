@@ -17,29 +17,34 @@ with _pair as (
     from query_table(asked) as question
     cross join query_table(model) as chosen
     cross join _core.overall as overall
-    left join query_table(if(given, 'given_members', '_core.members')) as users
+    left join query_table(case when given then 'given_members' else '_core.members' end) as users
         on users.user_id = question.user_id
     left join _core.user_stats as stats on stats.user_key = users.user_key
     left join _core.catalog as items on items.item_id = question.item_id
 ),
 
+-- There is one row already. The aggregate tells the planner, whose guess would be billions.
 _terms as materialized (
-    select
-        pair.*,
-        item.prior,
-        coalesce(item.bias, vector.bias, 0) as item_bias,
-        coalesce(who.bias, 0) as user_bias,
-        list_inner_product(who.factors, vector.factors) as product
-    from _pair as pair
-    left join query_table(if(given, 'given_terms', '_core.user_terms')) as who
-        on who.version_id = pair.version_id and who.user_key = pair.user_key
-    left join _core.item_terms as item
-        on item.version_id = pair.version_id and item.item_key = pair.item_key
-    left join _core.item_factors as vector
-        on vector.version_id = pair.version_id and vector.item_key = pair.item_key
+    select any_value(columns(*))
+    from (
+        select
+            pair.*,
+            item.prior,
+            coalesce(item.bias, vector.bias, 0) as item_bias,
+            coalesce(who.bias, 0) as user_bias,
+            list_inner_product(who.factors, vector.factors) as product
+        from _pair as pair
+        left join query_table(case when given then 'given_terms' else '_core.user_terms' end) as who
+            on who.version_id = pair.version_id and who.user_key = pair.user_key
+        left join _core.item_terms as item
+            on item.version_id = pair.version_id and item.item_key = pair.item_key
+        left join _core.item_factors as vector
+            on vector.version_id = pair.version_id and vector.item_key = pair.item_key
+    )
 ),
 
--- How far each neighbour's rating is from its own baseline.
+-- How far each neighbour's rating is from its own baseline; null if there is no such rating.
+-- Outer joins keep their order, so that links and ratings never meet before the pair narrows them.
 _surprises as (
     select
         links.weight,
@@ -47,7 +52,7 @@ _surprises as (
     from _terms as pair
     join _core.item_links as links
         on links.version_id = pair.version_id and links.to_key = pair.item_key
-    join query_table(if(given, 'given_ratings', '_core.ratings')) as rated
+    left join query_table(case when given then 'given_ratings' else '_core.ratings' end) as rated
         on rated.user_key = pair.user_key and rated.item_key = links.from_key
     where pair.shape = 'item_neighbors'
     union all
@@ -55,19 +60,23 @@ _surprises as (
     from _terms as pair
     join _core.user_links as links
         on links.version_id = pair.version_id and links.to_key = pair.user_key
-    join _core.ratings as rated
+    left join _core.ratings as rated
         on rated.user_key = links.from_key and rated.item_key = pair.item_key
-    join _core.user_terms as neighbor
-        on neighbor.version_id = links.version_id and neighbor.user_key = links.from_key
+    left join _core.user_terms as neighbor
+        on neighbor.version_id = links.version_id and neighbor.user_key = rated.user_key
     where pair.shape = 'user_neighbors'
+),
+
+_near as (
+    select sum(weight * surprise) as pull, sum(abs(weight)) filter (surprise is not null) as weight
+    from _surprises
 )
 
 select
-    if(
-        pair.has_biases,
-        pair.global_mean + pair.user_bias + pair.item_bias
-        + coalesce(pair.product, near.pull / nullif(pair.damping + near.weight, 0), 0),
-        coalesce(pair.prior, pair.global_mean + pair.product, pair.usual)
-    ) as rating
-from _terms as pair,
-    (select sum(weight * surprise) as pull, sum(abs(weight)) as weight from _surprises) as near
+    case
+        when pair.has_biases
+            then pair.global_mean + pair.user_bias + pair.item_bias
+            + coalesce(pair.product, near.pull / nullif(pair.damping + near.weight, 0), 0)
+        else coalesce(pair.prior, pair.global_mean + pair.product, pair.usual)
+    end as rating
+from _terms as pair, _near as near

@@ -6,9 +6,9 @@ select
     rated.rating,
     _core.link_source(who.version_id, rated.item_key) as link_source,
     -- Null unless the model averages.
-    if(who.averages, who.global_mean + who.bias, null) as expected,
+    case when who.averages then who.global_mean + who.bias end as expected,
     _core.vote(rated.rating, who.logarithmic, who.center, who.slope, who.low, who.high)
     / pow(who.rating_count, who.history_power) as vote
 from query_table(asker) as who
-join query_table(if(given, 'given_ratings', '_core.ratings')) as rated
+join query_table(case when given then 'given_ratings' else '_core.ratings' end) as rated
     on rated.user_key = who.user_key

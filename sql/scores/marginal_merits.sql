@@ -12,7 +12,10 @@ with _pool as materialized (
             1
         ) as relevance,
         -- No amount of variety lifts the fallback's rows over the model's own.
-        if(entry.source = arg_min(entry.source, entry.rank) over (), 0, 2) as handicap,
+        case
+            when entry.source = arg_min(entry.source, entry.rank) over () then 0
+            else 2
+        end as handicap,
         serving.version_id
     from query_table(listed) as entry
     join _core.catalog as items on items.item_id = entry.item_id
@@ -65,13 +68,12 @@ select
     pair.place,
     question.n + question.skip as rows_wanted,
     list(
-        if(
-            pair.place = pair.other_place,
-            '-inf'::double,
-            (1 - question.diversity) * pair.relevance
-            - question.diversity * pair.likeness
-            - pair.handicap
-        )
+        case
+            when pair.place = pair.other_place then '-inf'::double
+            else (1 - question.diversity) * pair.relevance
+                - question.diversity * pair.likeness
+                - pair.handicap
+        end
         order by pair.other_place
     ) as merits
 from _pairs as pair, query_table(wanted) as question

@@ -54,7 +54,9 @@ _best as (
         min(
             {
                 'last': _score is null and not _fallback_first,
-                'cost': -coalesce(_score, if(_fallback_first, -1e-9 / (2 + _count), _count)),
+                'cost': -coalesce(
+                    _score, case when _fallback_first then -1e-9 / (2 + _count) else _count end
+                ),
                 'id_order': _id_order,
                 'item_id': _item_id,
                 'title': _title,
@@ -78,12 +80,11 @@ select
     _entry.item_id,
     _entry.title,
     -- The fallback's scores are kept below the model's, so that ORDER BY score is the ranking.
-    if(
-        _entry.last and _lowest is not null,
-        least(_lowest, 0) - 1 / (2 - _entry.cost),
-        0 - _entry.cost
-    ) as score,
-    if(_entry.own, _model_name, 'popular') as source
+    case
+        when _entry.last and _lowest is not null then least(_lowest, 0) - 1 / (2 - _entry.cost)
+        else 0 - _entry.cost
+    end as score,
+    case when _entry.own then _model_name else 'popular' end as source
 from (
     select unnest(_entries) as _entry, generate_subscripts(_entries, 1) as _rank, _lowest, _model_name
     from _best

@@ -2,13 +2,12 @@
 create macro _core.user_neighbor_evidence(asker) as table
 select
     rated.item_key,
-    if(who.averages, who.global_mean + who.bias + item.bias, null) as base,
-    links.weight * if(
-        who.averages,
-        rated.rating - who.global_mean - neighbor.bias - item.bias,
-        _core.vote(rated.rating, who.logarithmic, who.center, who.slope, who.low, who.high)
-    ) as pull,
-    if(who.averages, abs(links.weight), null) as weight
+    case when who.averages then who.global_mean + who.bias + item.bias end as base,
+    links.weight * case
+        when who.averages then rated.rating - who.global_mean - neighbor.bias - item.bias
+        else _core.vote(rated.rating, who.logarithmic, who.center, who.slope, who.low, who.high)
+    end as pull,
+    case when who.averages then abs(links.weight) end as weight
 from query_table(asker) as who
 join _core.user_links as links on links.version_id = who.version_id and links.to_key = who.user_key
 join _core.user_terms as neighbor

@@ -7,11 +7,10 @@ create macro recommend_diverse(
 ) as table
 with recursive _wanted (diversity, n, skip) as (
     select
-        if(
-            diversity between 0 and 1,
-            diversity::double,
-            error('recdb: diversity must be from 0 to 1.')
-        ),
+        case
+            when diversity between 0 and 1 then diversity::double
+            else error('recdb: diversity must be from 0 to 1.')
+        end,
         _core.counted('n', n),
         _core.counted('skip', skip)
 ),

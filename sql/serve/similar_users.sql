@@ -6,15 +6,14 @@ _chosen as (from _core.model_named('similar_users', model)),
 
 _subject as materialized (
     select
-        if(
-            member.user_key is not null or _given,
-            member.user_key,
-            error(concat('recdb: No user ''', question.user_text, ''' has ratings to compare.'))
-        ) as user_key,
+        case
+            when member.user_key is not null or _given then member.user_key
+            else error(concat('recdb: No user ''', question.user_text, ''' has ratings to compare.'))
+        end as user_key,
         chosen.version_id
     from _asked as question
     cross join _chosen as chosen
-    left join query_table(if(_given, 'given_members', '_core.members')) as member
+    left join query_table(case when _given then 'given_members' else '_core.members' end) as member
         on member.user_id = _core.as_user_id(question.user_text)
 ),
 
@@ -26,7 +25,7 @@ _alike as (
     union all
     select other.user_key, _core.cosine(own.factors, other.factors)
     from _subject as subject
-    join query_table(if(_given, 'given_terms', '_core.user_terms')) as own
+    join query_table(case when _given then 'given_terms' else '_core.user_terms' end) as own
         on own.version_id = subject.version_id and own.user_key = subject.user_key
     join _core.user_terms as other
         on other.version_id = own.version_id and other.user_key != own.user_key

@@ -5,11 +5,10 @@ create macro top_items(
 ) as table
 with _ranker (model_name, damping, fallback_first) as (
     select
-        if(
-            sort in ('count', 'mean'),
-            'rating_' || sort,
-            error(concat('recdb: Unknown sort ''', sort, '''. Choose from: count, mean.'))
-        ),
+        case
+            when sort in ('count', 'mean') then 'rating_' || sort
+            else error(concat('recdb: Unknown sort ''', sort, '''. Choose from: count, mean.'))
+        end,
         0,
         false
 ),
@@ -17,7 +16,10 @@ with _ranker (model_name, damping, fallback_first) as (
 _evidence (item_key, base, pull, weight, barred) as (
     select
         items.item_key,
-        if(ranker.model_name = 'rating_mean', items.rating_mean, items.rating_count),
+        case
+            when ranker.model_name = 'rating_mean' then items.rating_mean
+            else items.rating_count
+        end,
         null,
         null,
         nullif(items.rating_count = 0, false)

@@ -9,6 +9,6 @@ select
 from _core.item_links as links
 join _core.served as served using (version_id)
 join _core.items as items
-    on items.item_key = if(served.per_candidate, links.to_key, links.from_key)
+    on items.item_key = case when served.per_candidate then links.to_key else links.from_key end
 join _core.items as others
-    on others.item_key = if(served.per_candidate, links.from_key, links.to_key)
+    on others.item_key = case when served.per_candidate then links.from_key else links.to_key end
