@@ -51,7 +51,7 @@ def simulate(films: pd.DataFrame, seed: int = 7) -> tuple[pd.DataFrame, pd.DataF
 
 def write_sample(folder: Path) -> None:
     films = read_films()
-    viewers, ratings = simulate(films)
+    viewers, ratings = simulate(films[films["taste"] != "new"])
     films[["movieId", "title", "genres"]].to_csv(folder / "movies.csv", index=False)
     viewers.to_csv(folder / "users.csv", index=False)
     ratings.to_csv(folder / "ratings.csv", index=False)

@@ -43,6 +43,11 @@ def seen_by(user):
     return set(RATINGS.item_id[RATINGS.user_id == user])
 
 
+def is_personal(db, model):
+    relations = ("item_similarity", "user_similarity", "user_factors")
+    return any(len(db.sql(f"from {r} where model_name = ? limit 1", [model])) for r in relations)
+
+
 def test_a_list_is_full_unseen_distinct_finite_and_ordered(everything, model):
     for user in USERS:
         found = everything.recommend(user, n=50, model=model)
@@ -86,9 +91,9 @@ def test_filters_apply_before_the_limit(everything, model):
 
 
 def test_personal_models_tell_the_taste_groups_apart(everything, model):
-    lists = everything.recommend_many(n=5, model=model, include_seen=True)
-    if lists.groupby("rank").item_id.nunique().max() == 1:
-        assert model in ("popular", "top_rated", "trending")
+    if not is_personal(everything, model):
+        lists = everything.recommend_many(n=5, model=model, include_seen=True)
+        assert lists.groupby("rank").item_id.nunique().max() == 1
         return
     lists = everything.recommend_many(n=5, model=model)
     in_own_group = lists.item_id.map(group_of_item) == lists.user_id.map(group_of_user)
@@ -148,7 +153,7 @@ def test_a_new_user_gets_a_personal_list_before_and_after_the_publish(everything
             db.rate(500, item, rating)
         at_once = {model: db.recommend(500, n=5, model=model) for model in MODELS}
         db.refresh(ratings_only=True)
-        for model in set(MODELS) - {"popular", "top_rated", "trending", "few_links"}:
+        for model in [name for name in MODELS if is_personal(db, name) and name != "few_links"]:
             assert_same_list(db.recommend(500, n=5, model=model), at_once[model])
             assert set(at_once[model].item_id.map(group_of_item)) == {"romance"}, model
             if not model.startswith("user_"):

@@ -5,19 +5,30 @@ import io
 import signal
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from recdb.cli.exit_codes import ExitCode
 from recdb.errors import BusyError, RecdbError
 
+if TYPE_CHECKING:
+    from typer import Typer
+
 _COMMAND_MODULES = ("starting", "changing", "asking", "evaluating", "looking", "reporting")
+
+
+def application() -> "Typer":
+    """Importing a module adds its commands."""
+    from recdb.cli.app import app
+
+    for name in _COMMAND_MODULES:
+        import_module(f"{__name__}.{name}")
+    return app
 
 
 def main() -> None:
     # Imports make no garbage, and looking for it in them takes a fifth of a question's time.
     gc.disable()
-    for name in _COMMAND_MODULES:
-        import_module(f"{__name__}.{name}")
-    from recdb.cli.app import app
+    app = application()
     from recdb.cli.output import note
 
     gc.freeze()
