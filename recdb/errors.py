@@ -1,6 +1,7 @@
 """The failures that recdb expects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class RecdbError(Exception):
@@ -22,3 +23,14 @@ class UnsuitableDataError(RecdbError):
 def unknown(kind: str, name: object, choices: Iterable[str]) -> RecdbError:
     """The error for a name that is not among `choices`."""
     return RecdbError(f"Unknown {kind} {name!r}. Choose from: {', '.join(choices) or '(none)'}.")
+
+
+@contextmanager
+def machine_failures(action: str) -> Iterator[None]:
+    """Explain what the operating system refuses during `action`, such as "load a.duckdb"."""
+    try:
+        yield
+    except OSError as error:
+        raise RecdbError(f"Cannot {action}: {error}.") from error
+    except MemoryError as error:
+        raise RecdbError(f"Too little memory to {action}.") from error

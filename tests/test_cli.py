@@ -133,3 +133,14 @@ def test_download_checks_what_it_fetches(mirror, tmp_path):
         failed = recdb_in(tmp_path, "download", name, "--mirror", mirror)
         assert (failed.returncode, message in failed.stderr) == (1, True), failed.stderr
         assert not (tmp_path / f"{name}.zip").exists()
+
+
+def test_a_personal_export_says_what_did_not_match(refreshed, tmp_path):
+    file = tmp_path / "mine.csv"
+    file.write_text("title,rating\nSpace Film 3,5\nNo Such Film,4\n")
+    done = cli(refreshed, "recommend-for", "--from", file)
+    assert done.stderr.splitlines() == [
+        "Matched 1 item, and not 1 row:",
+        "  line 3: 'No Such Film': it is not in this database",
+    ]
+    assert "Space Film" in done.stdout.splitlines()[2]

@@ -145,7 +145,7 @@ def test_a_model_past_the_memory_limit_is_reported(loaded):
         ({"test": "absent.csv"}, "absent.csv"),
         ({"test": RATINGS}, "nothing to train on"),
         ({"settings": {"factors": 3}}, "--set needs the name of a model"),
-        ({"min_user_ratings": 17}, "leave none of the 1,280 ratings"),
+        ({"min_user_ratings": 18}, "leave none of the 1,360 ratings"),
     ],
 )
 def test_a_mistake_gets_a_message(loaded, options, message):

@@ -114,7 +114,7 @@ def test_every_metric_equals_an_independent_library(
         "cold_items": 2,
         "cold_item_ratings": len(cold_items),
     }
-    assert "3 of 80 test users" in found.attrs["evaluation"]
+    assert f"3 of {test.user_id.nunique()} test users" in found.attrs["evaluation"]
     assert (f"cold_ndcg@{k}" in set(found.metric)) != include_cold
 
 

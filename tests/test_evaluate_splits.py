@@ -79,7 +79,7 @@ def test_without_times_a_share_of_each_user_is_hidden(tmp_path):
     (seen,) = seen_by_fits(db)
     kept = seen.groupby(RATINGS.user_id).sum()
     assert kept[1] == 1
-    assert set(kept.drop([1, 2])) == {12}
+    assert set(kept.drop([1, 2])) == {13}
     with pytest.raises(recdb.RecdbError, match="needs ratings from different times"):
         db.evaluate("svd", split="time")
 
@@ -111,7 +111,7 @@ def test_a_rating_in_both_given_files_is_kept_from_the_fit(loaded, tmp_path):
     found = spy_on(loaded, seen.append, train=tmp_path / "a.base", test=tmp_path / "a.test")
     assert set(seen[0].ratings.data) == set(RATINGS.rating[:800])
     assert "gave up: 100" in found.attrs["method"]
-    assert "Bad test rows left out: 1. The first is a.test, line 482" in found.attrs["method"]
+    assert f"left out: 1. The first is a.test, line {len(RATINGS) - 798}" in found.attrs["method"]
 
 
 @pytest.mark.parametrize("repeat", [False, True])

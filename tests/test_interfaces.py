@@ -15,6 +15,7 @@ import json, sys
 sys.path[:0] = sys.argv[2:]
 import duckdb
 client = duckdb.connect(sys.argv[1], read_only=True)
+client.execute("set enable_progress_bar = false")
 results = [client.execute(*query).fetchall() for query in json.load(sys.stdin)]
 print(json.dumps([duckdb.__version__, results], default=lambda time: time.isoformat()))
 """
@@ -108,8 +109,7 @@ def by_python(db, asked):
     return found
 
 
-def assert_sql_agrees(db, asked, python=(sys.executable,), path=()):
-    forms = [form for turn, each in enumerate(asked) for form in sql_forms(*each, turn)]
+def ask_client(db, forms, python=(sys.executable,), path=()):
     done = subprocess.run(
         [*python, "-c", CLIENT, db.path, *path],
         input=json.dumps(forms),
@@ -117,7 +117,12 @@ def assert_sql_agrees(db, asked, python=(sys.executable,), path=()):
         capture_output=True,
     )
     assert done.returncode == 0, done.stderr
-    version, results = json.loads(done.stdout)
+    return json.loads(done.stdout)
+
+
+def assert_sql_agrees(db, asked, *client):
+    forms = [form for turn, each in enumerate(asked) for form in sql_forms(*each, turn)]
+    version, results = ask_client(db, forms, *client)
     expected = [found for found in by_python(db, asked) for _ in range(3)]
     for form, found, wanted in zip(forms, results, expected, strict=True):
         assert rounded(found) == wanted, form
@@ -160,7 +165,10 @@ def test_every_interface_agrees_on_public_data(ml_100k, duckdb_1_4, tmp_path, pr
     asked = questions(*(f"{prefix}{id}" if prefix else id for id in (1, 50, 294)))
     assert assert_sql_agrees(db, asked).startswith("2.")
     # -S leaves this environment's packages out, so the client has DuckDB and nothing else.
-    assert assert_sql_agrees(db, asked, (sys.executable, "-S"), [duckdb_1_4]).startswith("1.4")
+    old_client = (sys.executable, "-S"), [duckdb_1_4]
+    assert assert_sql_agrees(db, asked, *old_client).startswith("1.4")
+    counts = [[f"select count(columns(*)) from {name}"] for name in tables.metadata.tables]
+    assert ask_client(db, counts, *old_client)[1] == ask_client(db, counts)[1]
     for question, expected in zip(asked, by_python(db, asked), strict=True):
         printed = json.loads(cli(db, *cli_arguments(*question)).stdout)
         assert rounded([list(row.values()) for row in printed]) == expected

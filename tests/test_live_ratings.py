@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import all_bytes, planted, rows, start_python, with_text_ids
+from support import (
+    UNRATED_ITEM,
+    all_bytes,
+    assert_same_list,
+    planted,
+    rows,
+    start_python,
+    with_text_ids,
+)
 
 import recdb
 from recdb import RecdbError
@@ -159,3 +167,56 @@ def test_forget_leaves_no_trace(tmp_path):
     live = db.co_rated("001", n=3)
     assert list(raters.co_rating_count[live.item_id]) == list(live.co_rating_count)
     assert not db.forget(secret)
+
+
+def test_python_gives_the_macros_list_whether_or_not_the_stored_one_still_holds(db):
+    def assert_same_as_macro():
+        for user in (1, 2, 41):
+            for n, skip in ((10, 0), (5, 15), (5, 18)):
+                by_macro = db.sql("from recommend(?, n := ?, skip := ?)", [user, n, skip])
+                assert_same_list(db.recommend(user, n, skip=skip), by_macro, tolerance=1e-8)
+
+    assert_same_as_macro()
+    db.unrate(1, db.history(1).item_id[0])
+    db.rate(2, db.recommend(2).item_id[0], 1)
+    db.load(items=pd.DataFrame({"item_id": ["new"], "title": ["New"]}))
+    assert_same_as_macro()
+    db.refresh()
+    db.rollback("hybrid")
+    assert_same_as_macro()
+    db.set_default("also_rated")
+    assert_same_as_macro()
+    db.rate(41, db.recommend(41).item_id[0], 1)
+    db.refresh(ratings_only=True)
+    assert_same_as_macro()
+
+
+def test_forget_erases_a_file_name_that_is_the_users(db, tmp_path_factory):
+    file = tmp_path_factory.mktemp("outside") / "alicesmith.csv"
+    file.write_text("user,item,rating\nalicesmith,1,4\nalicesmith,2,5\n,3,4\n")
+    assert db.load(file).rejected == 1
+    db.forget("alicesmith")
+    assert b"alicesmith" not in all_bytes(db)
+
+
+@pytest.mark.parametrize("time", [None, 10**9], ids=["undated", "one bulk import"])
+def test_one_new_rating_sets_no_trend(tmp_path, time):
+    ratings, items = planted()
+    db = recdb.connect(tmp_path / "quiet.duckdb")
+    db.load(ratings=ratings.assign(timestamp=time), items=items)
+    db.rate(3, UNRATED_ITEM, 5)
+    db.refresh()
+    assert (db.recommend_many(n=5).item_id == UNRATED_ITEM).sum() <= 2
+    assert UNRATED_ITEM not in list(db.recommend(1, model="trending").item_id)
+
+
+@pytest.mark.parametrize("user", [float("nan"), pd.NA, pd.NaT, True, b"5", None])
+def test_a_missing_value_is_no_user(refreshed, user):
+    with pytest.raises(RecdbError, match="An id is one number or text"):
+        refreshed.rate(user, 1, 3)
+
+
+def test_part_of_a_title_rates_nothing(db):
+    with pytest.raises(RecdbError, match=r"(?s)No item .* Nearest:.*Romance Film 31"):
+        db.rate(1, "Film 31", 5)
+    assert db.status().waiting == 0

@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 from loading import HEADER, database, ratings, rejected, rows, write
 from openpyxl import Workbook
 
+import recdb
 from recdb import RecdbError
 
 FIRST, SECOND = datetime(2024, 3, 1, 10, 30), datetime(2024, 12, 25, 18)
@@ -287,3 +289,36 @@ def test_the_command_line_takes_the_options_and_prints_the_bad_rows(tmp_path):
         (1, 2, -3, datetime(2024, 1, 2)),
         (1, 4, 9, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("time", "expected"),
+    [
+        ("20240301", datetime(2024, 3, 1)),
+        ("202403011230", datetime(2024, 3, 1, 12, 30)),
+        ("20240301123045", datetime(2024, 3, 1, 12, 30, 45)),
+    ],
+)
+def test_times_as_bare_digits_beside_a_zero_and_a_stray(tmp_path, time, expected):
+    db = database(tmp_path)
+    db.load(write(tmp_path, "r.csv", f"{HEADER}1,1,4,{time}\n1,2,4,0\n1,3,4,9999999999\n"))
+    assert rows(db, "select rated_at from ratings where item_id = 1") == [(expected,)]
+    assert rejected(db) == [(4, "1,3,4,9999999999", "the time 9999999999 cannot be read")]
+
+
+def test_what_a_folder_holds_and_is_not_loaded_is_named(tmp_path):
+    (tmp_path / "in/2024").mkdir(parents=True)
+    for name in ("ratings.csv", "2024/ratings.csv", "more.csv.bz2"):
+        write(tmp_path / "in", name, f"{HEADER}1,1,4,\n")
+    notes = database(tmp_path).load(tmp_path / "in").notes
+    assert [note.partition(":")[0] for note in notes[:2]] == [
+        "Skipped more.csv.bz2",
+        "Skipped the folder 2024",
+    ]
+
+
+def test_threads_may_each_start_a_database(tmp_path):
+    file = write(tmp_path, "r.csv", f"{HEADER}1,1,4,\n")
+    with ThreadPoolExecutor(3) as pool:
+        loads = pool.map(lambda n: recdb.connect(tmp_path / f"{n}.duckdb").load(file), range(3))
+    assert [summary.added for summary in loads] == [1, 1, 1]

@@ -30,12 +30,20 @@ def test_a_query_can_be_repeated(tmp_path):
         for stars in (5, 4):
             shop.execute("update reviews set stars = ? where customer = 1", [stars])
             assert db.load(url=url, query=query).updated == 1
+        with pytest.raises(RecdbError, match="readonly"):
+            db.load(url=url, query="with unused as (select 1) delete from reviews returning *")
     assert ratings(db) == [("007", "A", 2.5), ("1", "A", 4)]
     assert rejected(db) == [(3, "3,A,", "the rating is missing")]
 
 
 @pytest.mark.parametrize(
-    "url", [f"nosuch://me:{PASSWORD}@/db", f"me:{PASSWORD}", f"nosuch://me:a@{PASSWORD}@/db"]
+    "url",
+    [
+        f"nosuch://me:{PASSWORD}@/db",
+        f"me:{PASSWORD}",
+        f"nosuch://me:a@{PASSWORD}@/db",
+        f"nosuch://localhost:1/db?password=a@{PASSWORD}",
+    ],
 )
 def test_a_bad_url_does_not_show_its_password(tmp_path, url):
     with pytest.raises(RecdbError) as refusal:

@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support import UNRATED_ITEM, assert_same_list, group_of_item, planted, rows
+from support import UNRATED_ITEM, assert_same_list, group_of_item, planted, rows, sql_client
 
 import recdb
 from recdb import RecdbError
@@ -227,3 +227,65 @@ def test_odd_data_answers_every_question(tmp_path, ratings):
     lists += [db.scores(1), db.similar_users(1), db.co_rated(1), db.find_items("x")]
     assert all(np.isfinite(found.score.astype(float)).all() for found in lists)
     assert np.isfinite([db.predict(1, 1), db.explain_score(1, 1).contribution.sum()]).all()
+
+
+def test_one_query_cannot_change_the_answers_of_others(db):
+    before = rows(db.top_items())
+    with pytest.raises(RecdbError, match="locked"):
+        db.sql("set default_order = 'desc'")
+    assert rows(db.sql("set TimeZone = 'Asia/Tokyo'; select hour(to_timestamp(0))")) == [(9,)]
+    assert rows(db.top_items()) == before
+
+
+@pytest.mark.slow
+def test_no_question_takes_much_memory_on_a_million_ratings(public_data, tmp_path):
+    """A wrong order of joins shows only once the tables are large."""
+    db = recdb.connect(tmp_path / "large.duckdb")
+    db.load(public_data / "ml-1m")
+    db.refresh()
+    db.train("user_knn")
+    with sql_client(db) as client:
+        client.execute("set memory_limit = '400MB'; set temp_directory = ''; set threads = 2")
+        client.execute("create temp table pairs as from ratings order by rated_at desc limit 5")
+        for call, models in {
+            "recommend({0}, model := ?)": ("hybrid", "item_knn", "user_knn", "svd"),
+            "explain_score({0}, {1}, ?)": ("hybrid", "item_knn", "user_knn", "svd"),
+            "(select predict({0}, {1}, ?))": ("item_knn", "user_knn", "svd"),
+            "similar_items({1}, model := ?)": ("item_knn", "content", "svd"),
+            "similar_users({0}, model := ?)": ("user_knn", "svd"),
+        }.items():
+            for model in models:
+                for source in (call.format(1, 260), "pairs, " + call.format("user_id", "item_id")):
+                    assert client.execute(f"from {source}", [model]).fetchall()
+
+
+def test_ids_may_come_from_frames(refreshed):
+    first, second = refreshed.recommend(1, n=2), refreshed.recommend(1, n=2, skip=2)
+    assert list(refreshed.recommend(1, n=2, excluding=first).item_id) == list(second.item_id)
+    with_a_blank = pd.DataFrame({"item_id": [*second.item_id, None]})
+    assert list(refreshed.recommend(1, among=with_a_blank).item_id) == list(second.item_id)
+    in_sql = refreshed.sql("from recommend(1, among := array(from t))", tables={"t": with_a_blank})
+    assert list(in_sql.item_id) == list(second.item_id)
+    assert set(refreshed.recommend_many(refreshed.similar_users(1, n=2)).user_id) == set(
+        refreshed.similar_users(1, n=2).user_id
+    )
+    history = refreshed.history(1)
+    for form in (history, history.to_dict("records"), history.set_index("item_id").rating):
+        assert_same_list(refreshed.recommend_for(form), refreshed.recommend(1))
+    as_floats = refreshed.sql("from recommend_for([{item_id: 3.0, rating: 5}])")
+    assert rows(as_floats) == rows(refreshed.recommend_for([3]))
+
+
+def test_what_may_surprise_is_a_warning(refreshed, caplog):
+    refreshed.similar_items("Film 31")
+    refreshed.recommend(1, genre="Comdy", excluding=["Space Flim 3"])
+    assert caplog.messages == [
+        "Taking 'Film 31' for 'Romance Film 31 (1991)'.",
+        "No item has the genre 'Comdy'. There are: Comedy, Romance, Space.",
+        "No item has the id or title 'Space Flim 3'.",
+    ]
+
+
+def test_a_title_with_no_letters_can_be_named(db):
+    db.load(items=pd.DataFrame({"item_id": [99], "title": ["!!!"]}))
+    assert list(db.recommend(1, among=["!!!"]).item_id) == [99]

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed.workload import Workload
+from benchmarks.speed.workload import Workload, recdb_train
+
+DENSE_LIMIT = 3_000_000
+"""Surprise and pandas hold dense matrices, which beyond this take hours or do not fit."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,13 @@ class Row:
     work: str
     contenders: list[Contender]
     """recdb first, then the peers."""
+
+
+def whole_job(algorithm: str, **settings: Any) -> Contender:
+    """The same fit with what a peer's lacks: copying the file, reading, writing and publishing."""
+    return Contender(
+        "recdb `train`", lambda workload: Trial(recdb_train(workload, algorithm, **settings))
+    )
 
 
 def all_rows() -> dict[str, Row]:

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from benchmarks.speed.contest import Contender, Row, Trial
+from benchmarks.speed.contest import DENSE_LIMIT, Contender, Row, Trial, whole_job
 from benchmarks.speed.workload import Workload, recdb_fit, surprise_trainset
 
 NEIGHBORS = 100
-DENSE_LIMIT = 3_000_000
-"""Surprise and pandas hold dense matrices, which beyond this take hours or do not fit."""
 
 
 def exact_similarities(by_item: csr_array, item: int, similarity: str) -> np.ndarray:
@@ -97,6 +95,7 @@ ROWS = [
         "cosine item neighbours, top 100",
         [
             Contender("recdb", partial(recdb_neighbors, "cosine")),
+            whole_job("item_knn", similarity="cosine", neighbors=NEIGHBORS, shrinkage=0),
             Contender("similaripy", similaripy_cosine, 2, "similaripy"),
             Contender("implicit", implicit_cosine, 2, "implicit"),
         ],
@@ -106,6 +105,7 @@ ROWS = [
         "Pearson item neighbours, top 100",
         [
             Contender("recdb", partial(recdb_neighbors, "pearson")),
+            whole_job("item_knn", similarity="pearson", neighbors=NEIGHBORS, shrinkage=0),
             Contender("Surprise", surprise_pearson, 40, "surprise", (0, DENSE_LIMIT)),
             Contender("pandas", pandas_pearson, 40, "pandas", (0, DENSE_LIMIT)),
             Contender(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from benchmarks.speed.contest import Contender, Row, Trial
+from benchmarks.speed.contest import Contender, Row, Trial, whole_job
 from benchmarks.speed.workload import Workload, recdb_fit
 
 FACTORS, ROUNDS, TOP = 64, 15, 10
@@ -116,6 +116,7 @@ ROWS = [
         "`ials`, 64 factors, 15 rounds",
         [
             Contender("recdb", recdb_ials),
+            whole_job("ials", factors=FACTORS, epochs=ROUNDS),
             Contender("irspack", irspack_ials, 2, "irspack"),
             Contender("implicit", implicit_ials, 2, "implicit"),
         ],

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix, hstack, identity
 
-from benchmarks.speed.contest import Contender, Row, Trial
+from benchmarks.speed.contest import DENSE_LIMIT, Contender, Row, Trial, whole_job
 from benchmarks.speed.workload import Workload, recdb_fit, surprise_trainset
 
 Estimator = Callable[[Any, np.ndarray, np.ndarray], np.ndarray]
@@ -91,6 +91,7 @@ ROWS = [
         "`svd`, 100 factors, 20 epochs",
         [
             Contender("recdb", partial(recdb_estimates, "svd", factors=100, epochs=20)),
+            whole_job("svd", factors=100, epochs=20),
             Contender("Surprise", surprise_svd, 8, "surprise"),
         ],
     ),
@@ -99,6 +100,7 @@ ROWS = [
         "`als`, 64 factors, 10 rounds",
         [
             Contender("recdb", partial(recdb_estimates, "als", factors=64, epochs=10)),
+            whole_job("als", factors=64, epochs=10),
             Contender("LensKit", lenskit_als, 3, "lenskit"),
         ],
     ),
@@ -107,7 +109,8 @@ ROWS = [
         "`bayesian_mf` to RMSE 0.830 on ml-1m",
         [
             Contender("recdb", partial(recdb_estimates, "bayesian_mf", samples=25)),
-            Contender("myFM", myfm_gibbs, 5, "myfm", (0, 3_000_000)),
+            whole_job("bayesian_mf", samples=25),
+            Contender("myFM", myfm_gibbs, 5, "myfm", (0, DENSE_LIMIT)),
         ],
     ),
 ]

@@ -16,7 +16,7 @@ LONG_RUN = 30
 
 
 def measure(contender: Contender, workload: Workload, repeats: int) -> dict[str, object]:
-    with _thread_limit(contender, workload.threads):
+    with _thread_limit(contender, workload.threads), workload.cleanup:
         trial = contender.prepare(workload)
         times: list[float] = []
         while len(times) <= repeats and not (times and times[0] > LONG_RUN):
@@ -48,5 +48,5 @@ if __name__ == "__main__":
         row, number, repeats = job
         found = measure(all_rows()[row].contenders[int(number)], workload, int(repeats))
     else:
-        found = {"ratings": workload.split()}
+        found = {"ratings": workload.split(), "database": str(workload.database)}
     (workload.scratch / "result.json").write_text(json.dumps(found))

@@ -1,6 +1,10 @@
 """The data that every contender gets: a MovieLens folder, and its ratings split 90/10 at random."""
 
-from dataclasses import dataclass
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,6 +26,8 @@ class Workload:
     """A folder that all contenders share, removed after the run."""
 
     threads: int
+    cleanup: ExitStack = field(default_factory=ExitStack)
+    """Closed when the contender has been measured."""
 
     @property
     def ratings_file(self) -> Path:
@@ -30,11 +36,26 @@ class Workload:
                 return self.folder / name
         raise SystemExit(f"{self.folder} has none of {', '.join(_LAYOUTS)}.")
 
+    @cached_property
+    def database(self) -> Path:
+        """The folder, loaded and refreshed. It is made before any contender runs."""
+        path = self.scratch / "refreshed.duckdb"
+        for job in [] if path.exists() else [["load", self.folder], ["refresh"]]:
+            words = [sys.executable, "-m", "recdb", *job, "--db", path]
+            subprocess.run(words, check=True, capture_output=True)
+        return path
+
+    def read(self) -> Any:
+        import pandas as pd
+
+        frame = pd.read_csv(self.ratings_file, **_LAYOUTS[self.ratings_file.name])
+        return frame.set_axis(["user", "item", "rating"], axis=1)
+
     def split(self) -> int:
         """Read the ratings once for all contenders, and say how many there are."""
         import pandas as pd
 
-        frame = pd.read_csv(self.ratings_file, **_LAYOUTS[self.ratings_file.name])
+        frame = self.read()
         users, items = (pd.factorize(frame.iloc[:, n], sort=True)[0].astype("i4") for n in (0, 1))
         ratings = frame.iloc[:, 2].to_numpy(np.float32)
         hidden = np.random.default_rng(0).random(len(frame)) < 0.1
@@ -65,6 +86,15 @@ def recdb_fit(algorithm: str, ratings: csr_array, implicit: bool = False, **sett
     model = configure(algorithm, settings)
     scale = None if implicit else (float(ratings.data.min()), float(ratings.data.max()))
     return lambda: model.fit(TrainingData(ratings, scale))
+
+
+def recdb_train(workload: Workload, algorithm: str, **settings: Any) -> Any:
+    """A function that runs the whole job, on a file that serves the standard models."""
+    import recdb
+
+    path = shutil.copy(workload.database, workload.scratch / "trained.duckdb")
+    db = recdb.connect(path, threads=workload.threads)
+    return lambda: db.train(algorithm, "timed", force=True, **settings)
 
 
 def surprise_trainset(ratings: csr_array) -> Any:

@@ -35,7 +35,7 @@ def recommend(
     **filters: Any,
 ) -> Rows:
     """The best unseen items for a user."""
-    rows = _noted(db, db.rows.recommend(user, n, model, **filters), filters, user)
+    rows = _noted(db, db.rows.recommend(user, n, model, **filters), user)
     if not explain:
         return rows
     items = rows.column("item_id")
@@ -71,7 +71,7 @@ def recommend_for(
         for entry in split_list([text]) or () if text.count("=") > 1 else [text]:
             item, equals, rating = entry.rpartition("=")
             history |= {item: rating} if equals else {entry: None}
-    return _noted(db, db.rows.recommend_for(history, n, model, **filters), filters)
+    return db.rows.recommend_for(history, n, model, **filters)
 
 
 @command(_PANEL, user_filters)
@@ -85,13 +85,13 @@ def recommend_diverse(
 ) -> Rows:
     """Like recommend, giving up some score for variety."""
     rows = db.rows.recommend_diverse(user, n, diversity, model, **filters)
-    return _noted(db, rows, filters, user)
+    return _noted(db, rows, user)
 
 
 @command(_PANEL)
 def scores(db: Database, user: User, model: ModelName = None) -> Rows:
     """Every item that a user has not rated, best first."""
-    return _noted(db, db.rows.scores(user, model), {}, user)
+    return _noted(db, db.rows.scores(user, model), user)
 
 
 @command(_PANEL, item_filters)
@@ -99,7 +99,7 @@ def similar_items(
     db: Database, item: Item, n: Count = 10, model: ModelName = None, **filters: Any
 ) -> Rows:
     """The items most like one item."""
-    return _noted(db, db.rows.similar_items(item, n, model, **filters), filters)
+    return db.rows.similar_items(item, n, model, **filters)
 
 
 @command(_PANEL)
@@ -128,7 +128,7 @@ def top_items(
     **filters: Any,
 ) -> Rows:
     """The most rated or the best rated items."""
-    return _noted(db, db.rows.top_items(n, sort, **filters), filters)
+    return db.rows.top_items(n, sort, **filters)
 
 
 @command(_PANEL)
@@ -167,12 +167,7 @@ def export(
     return f"Wrote {db.export(file, split_list(users), n, model, **filters):,} rows to {file}."
 
 
-def _noted(db: Database, rows: Rows, filters: dict[str, Any], user: str | None = None) -> Rows:
-    """Say why a list may not be what was hoped for."""
-    if not rows.values and (genre := filters.get("genre")):
-        genres = db.rows.genres()
-        if genre.lower() not in map(str.lower, genres):
-            note(f"No item has the genre {genre!r}. There are: {', '.join(genres) or 'none'}.")
-    if user and set(rows.column("source")) == {"popular"} and not db.rows.knows_user(user):
+def _noted(db: Database, rows: Rows, user: str) -> Rows:
+    if set(rows.column("source")) == {"popular"} and not db.rows.knows_user(user):
         note(f"User {user} is unknown, so these are the most popular items.")
     return rows

@@ -10,10 +10,11 @@ from decimal import Decimal
 from recdb.cli.options import Format
 from recdb.spreadsheets import as_cell
 from recdb.store.session import Rows
+from recdb.wording import printable
 
 
 def note(text: str) -> None:
-    print(*map(_printable, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
 
 def print_rows(rows: Rows, output_format: Format = "table") -> None:
@@ -52,12 +53,7 @@ def _shown(value: object) -> str:
         return value.isoformat(" ", "seconds")
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
-    return _printable(str(value))
-
-
-def _printable(text: str) -> str:
-    """Control characters in users' text must not reach the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return printable(str(value))
 
 
 def _for_json(value: object) -> object:

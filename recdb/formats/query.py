@@ -1,5 +1,6 @@
 """The result of a query on another database."""
 
+import re
 from urllib.parse import quote, quote_plus
 
 import pyarrow as pa
@@ -32,10 +33,7 @@ def _parse(text: str) -> URL:
         url = make_url(text)
     except (SQLAlchemyError, ValueError):
         url = None
-    # An unescaped @ in a password leaves the rest of it in the host or the database's name.
-    if url is None or (
-        url.password is not None and text.count("@") > 1 + str(url.username).count("@")
-    ):
+    if url is None or (url.password is not None and _has_stray_at(text, url)):
         raise RecdbError(
             "--from-url takes a SQLAlchemy URL, such as postgresql://user:password@host/database."
             " Write an @ in a password as %40."
@@ -43,9 +41,17 @@ def _parse(text: str) -> URL:
     return url
 
 
+def _has_stray_at(text: str, url: URL) -> bool:
+    """One in a password, even after a `?`, leaves the rest of it in the host or the database."""
+    several = text.count("@") > 1 + str(url.username).count("@")
+    return several or bool(re.search(r"\?.*=", str(url.password)))
+
+
 def _fetch(url: URL, query: str) -> pa.Table:
-    # Never committed, so that a query cannot change its database by mistake.
+    # Never committed, against a mistaken query. SQLite's driver begins no transaction for some.
     with create_engine(url, poolclass=NullPool).connect() as connection:
+        if url.get_backend_name() == "sqlite":
+            connection.exec_driver_sql("pragma query_only = on")
         options = {"stream_results": True, "no_parameters": True}
         result = connection.exec_driver_sql(query, execution_options=options)
         names = list(result.keys())

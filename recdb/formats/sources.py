@@ -20,6 +20,9 @@ _DATA_SUFFIXES = {
     *("", ".csv", ".tsv", ".tab", ".psv", ".txt", ".dat", ".data", ".item", ".user", ".gz"),
     *(".parquet", ".pq", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods"),
 }
+_ARCHIVES = {".zip": "a zip is loaded only by its own name"} | dict.fromkeys(
+    (".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz"), "unpack it first"
+)
 # Documents, and the parts of MovieLens and Last.fm releases that are not ratings or items.
 _NOT_DATA = re.compile(r"readme|licen[cs]e|checksums|genome-|user_friends|user_tagged", re.I)
 _UNREADABLE = (
@@ -99,8 +102,9 @@ def is_workbook(path: Path) -> bool:
 
 def _data_files(name: str, files: list[PurePosixPath], notes: list[str]) -> list[PurePosixPath]:
     """Those nearest the top, which must lie in one folder: two folders may be two data sets."""
-    archives = [printable(file.name) for file in files if file.suffix.lower() == ".zip"]
-    notes += [f"Skipped {archive}: a zip is loaded only by its own name." for archive in archives]
+    for file in files:
+        if why := _ARCHIVES.get(file.suffix.lower()):
+            notes.append(f"Skipped {printable(file.name)}: {why}.")
     files = [
         file
         for file in sorted(files)
@@ -111,6 +115,8 @@ def _data_files(name: str, files: list[PurePosixPath], notes: list[str]) -> list
     if not files:
         raise RecdbError(" ".join([f"{name} holds no data files.", *notes[-1:]]))
     top = min(len(file.parts) for file in files)
+    for deeper in sorted({str(file.parent) for file in files if len(file.parts) > top}):
+        notes.append(f"Skipped the folder {printable(deeper)}: name it to load it.")
     files = [file for file in files if len(file.parts) == top]
     if len(folders := sorted({str(file.parent) for file in files})) > 1:
         raise RecdbError(

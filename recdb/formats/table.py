@@ -52,8 +52,8 @@ class Table:
     @property
     def digest(self) -> str:
         """Equal for the same contents, read in the same way."""
-        reading = f"{self.grid.digest} {sorted(self.columns.items())} {self.by_tmdb_id}"
-        return hashlib.sha256(reading.encode()).hexdigest()
+        reading = self.grid.digest, self.grid.header, sorted(self.columns.items()), self.by_tmdb_id
+        return hashlib.sha256(ascii(reading).encode()).hexdigest()
 
     def heading(self, column: str) -> str:
         return self.header[self.columns[column]] if column in self.columns else ""

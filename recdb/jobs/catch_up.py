@@ -2,7 +2,6 @@
 
 from functools import cache, partial
 
-from recdb.kernels.threads import serial_blas
 from recdb.store.matrix import read_matrix
 from recdb.store.session import Session
 from recdb.store.shape_reading import read_factors
@@ -15,8 +14,7 @@ def catch_up(draft: Session) -> None:
         draft.run("jobs/drop_changed_users", version=version, since=since)
         if shape == "factors":
             matrix = changed_users(since)
-            with serial_blas():
-                folded = read_factors(draft, version, matrix.items).fold_in(matrix.data.ratings)
+            folded = read_factors(draft, version, matrix.items).fold_in(matrix.data.ratings)
             write_user_factors(draft, version, matrix.users, *folded)
         elif has_biases or shape == "user_neighbors":
             draft.run("jobs/catch_up_baseline", version=version, since=since)

@@ -63,7 +63,9 @@ def _named_lists(site: Site, request: ListsRequest) -> Iterator[Snapshot]:
         start_lists(snapshot, n, filters)
 
         keys: dict[str, int] = dict(snapshot.rows("lists/user_keys").values)
-        users = {*keys, *waiting} if request.users is None else set(id_texts(request.users))
+        users = (
+            {*keys, *waiting} if request.users is None else set(id_texts(request.users, "user_id"))
+        )
         together = users & keys.keys() - waiting.keys()
         if len(together) > _QUICKER_ONE_BY_ONE:
             matrix = read_matrix(snapshot)

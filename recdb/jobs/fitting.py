@@ -2,12 +2,15 @@
 
 import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from recdb.errors import RecdbError, StorageError, UnsuitableDataError
 from recdb.jobs.gate import not_finite, objection
 from recdb.jobs.job import Job
 from recdb.jobs.run import Step
+from recdb.jobs.worker import Worker
 from recdb.models import configure
 from recdb.models.base import Model
 from recdb.shapes import Shape
@@ -36,6 +39,14 @@ def plan(session: Session) -> dict[str, Planned]:
     return {row["name"]: Planned(**row) for row in session.rows("models/plan").dicts()}
 
 
+class Setback(Exception):  # noqa: N818
+    """A model is not to be served, and the job goes on."""
+
+    def __init__(self, status: str, problem: str) -> None:
+        super().__init__(problem)
+        self.status = status
+
+
 def refit(job: Job, planned: Planned, force: bool) -> Step:
     """What goes wrong with the model itself ends in the step, and leaves the job running."""
     draft = job.draft
@@ -44,25 +55,31 @@ def refit(job: Job, planned: Planned, force: bool) -> Step:
     with job.step(planned.name) as step:
         started = time.perf_counter()
         try:
-            model = configure(planned.algorithm, json.loads(planned.settings))
-            shape, matrix = job.worker.fit(model, step)
-        except UnsuitableDataError as error:
-            return _set_back(draft, step, "skipped", f"The data cannot feed it: {error}.")
-        except StorageError:
-            raise
-        except Exception as error:
-            reason = str(error) if isinstance(error, RecdbError) else repr(error)
-            return _set_back(draft, step, "failed", reason)
-        seconds = time.perf_counter() - started
-
-        if not_finite(shape):
-            return _set_back(draft, step, "failed", "The fit gave NaN or infinite numbers.")
-        rival = None if force else planned.comparable_version
-        if rival is not None and (doubt := objection(draft, matrix, shape, rival)):
-            advice = "The serving version stays. Check the data, or override with --force."
-            return _set_back(draft, step, "refused", f"{doubt} {advice}")
-        activate(draft, planned.name, model, shape, matrix, seconds)
+            with _as_setbacks():
+                model = configure(planned.algorithm, json.loads(planned.settings))
+            shape, matrix = sound_fit(job.worker, model, step)
+            seconds = time.perf_counter() - started
+            rival = None if force else planned.comparable_version
+            if rival is not None and (doubt := objection(draft, matrix, shape, rival)):
+                advice = "The serving version stays. Check the data, or override with --force."
+                raise Setback("refused", f"{doubt} {advice}")
+        except Setback as setback:
+            step.status, step.message = setback.status, str(setback)
+            draft.run(
+                "models/note_setback", name=planned.name, setback=step.status, problem=step.message
+            )
+        else:
+            activate(draft, planned.name, model, shape, matrix, seconds)
     return step
+
+
+def sound_fit(worker: Worker, model: Model, step: Step) -> tuple[Shape, Matrix]:
+    """A fit with finite numbers, or a `Setback`."""
+    with _as_setbacks():
+        shape, matrix = worker.fit(model, step)
+    if not_finite(shape):
+        raise Setback("failed", "The fit gave NaN or infinite numbers.")
+    return shape, matrix
 
 
 def activate(
@@ -82,7 +99,14 @@ def activate(
     write_shape(draft, version, shape, matrix)
 
 
-def _set_back(draft: Session, step: Step, status: str, problem: str) -> Step:
-    step.status, step.message = status, problem
-    draft.run("models/note_setback", name=step.step, setback=status, problem=problem)
-    return step
+@contextmanager
+def _as_setbacks() -> Iterator[None]:
+    try:
+        yield
+    except UnsuitableDataError as error:
+        raise Setback("skipped", f"The data cannot feed it: {error}.") from error
+    except StorageError:
+        raise
+    except Exception as error:
+        reason = str(error) if isinstance(error, RecdbError) else repr(error)
+        raise Setback("failed", reason) from error

@@ -7,15 +7,12 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import dataclass
 from datetime import datetime
 
-from recdb.errors import RecdbError
+from recdb.errors import RecdbError, machine_failures
 from recdb.jobs.catch_up import catch_up
 from recdb.jobs.load import apply_changes
 from recdb.jobs.run import Run, Step
 from recdb.jobs.stored_lists import lists_follow_default
-from recdb.jobs.summaries import (
-    co_ratings_are_stale,
-    summaries_are_stale,
-)
+from recdb.jobs.summaries import co_ratings_are_stale, summaries_are_stale
 from recdb.jobs.worker import Worker
 from recdb.kernels.threads import limit_threads
 from recdb.store.engine import Limits
@@ -99,12 +96,8 @@ def running(
 def failures_noted(site: Site, run: Run) -> Iterator[None]:
     """A failed job publishes nothing, so its record waits in the inbox for one that does."""
     try:
-        try:
+        with machine_failures(f"{run.job} {site.path}"):
             yield
-        except OSError as error:
-            raise RecdbError(f"Cannot {run.job} {site.path}: {error}.") from error
-        except MemoryError as error:
-            raise RecdbError(f"Too little memory to {run.job} {site.path}.") from error
     except BaseException as error:
         run.end("failed", str(error) or "Interrupted.")
         with suppress(RecdbError):

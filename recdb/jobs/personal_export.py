@@ -12,6 +12,7 @@ from recdb.jobs.load.scale import Scale
 from recdb.jobs.load.staging import cell, read_given
 from recdb.jobs.load.state import State
 from recdb.store.session import Session
+from recdb.wording import ShownAsText, counted
 
 _LIKED_SHARE = 0.7
 
@@ -27,10 +28,15 @@ class UnmatchedRow:
 
 
 @dataclass(frozen=True)
-class ExportMatch:
+class ExportMatch(ShownAsText):
     history: dict[int | str, float] = field(default_factory=dict)
     """From item id to rating, in the database's scale."""
     unmatched: list[UnmatchedRow] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        matched = f"Matched {counted(len(self.history), 'items')}"
+        left = f", and not {counted(len(self.unmatched), 'rows')}:" if self.unmatched else "."
+        return "\n  ".join([matched + left, *map(str, self.unmatched)])
 
 
 def match_export(session: Session, path: str | PathLike[str]) -> ExportMatch:
@@ -61,10 +67,7 @@ def match_export(session: Session, path: str | PathLike[str]) -> ExportMatch:
 def _matched_rows(session: Session, export: Export) -> list[dict[str, Any]]:
     columns = {name: cell(position) for name, position in export.columns.items()}
     read_given(session, export.grid, columns, lambda: session.run("ingest/stage_export"))
-    try:
-        return session.rows("ingest/match_export", own_ids=export.scale is None).dicts()
-    finally:
-        session.execute("drop table temp.export_rows")
+    return session.rows("ingest/match_export", own_ids=export.scale is None).dicts()
 
 
 def _own_scale(export: Export, rows: list[dict[str, Any]], scale: Scale | None) -> Scale | None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from recdb.store.inbox import utc_now
+from recdb.wording import ShownAsText
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Step:
 
 
 @dataclass
-class Run:
+class Run(ShownAsText):
     job: str
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     status: str = "running"

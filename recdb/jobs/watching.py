@@ -44,7 +44,7 @@ def new_arrivals(session: Session, files: Sequence[Path]) -> dict[Path, str]:
         with suppress(FileNotFoundError):
             status = file.stat()
             # A digest, because a file may be named after a user who is later forgotten.
-            facts = repr((file.name, status.st_size, status.st_mtime_ns))
+            facts = repr((file.name, status.st_size, status.st_mtime_ns, os.access(file, os.R_OK)))
             if (fingerprint := hashlib.sha256(facts.encode()).hexdigest()[:32]) not in taken:
                 arrivals[file] = fingerprint
     return arrivals

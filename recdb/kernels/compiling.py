@@ -4,7 +4,9 @@ Kernels allocate nothing and call no NumPy function on arrays, which keeps compi
 indices are unsigned, which spares each access the test for a negative index.
 """
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numba
@@ -16,10 +18,14 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_SOURCES = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 
 def kernel(function: Function) -> Function:
     """Compile on the first call, and cache beside the source or else in the user's cache folder."""
+    # numba files the code by this name, and would miss a change to a subroutine in another file.
+    function.__qualname__ += f"_{_EDITION}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither place can be written to.

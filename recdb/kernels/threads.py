@@ -8,10 +8,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,20 +26,37 @@ _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
 @contextmanager
 def limit_threads(n: int | None) -> Iterator[None]:
-    """Let kernels and BLAS use at most `n` threads. None leaves the limit as it is."""
+    """Let kernels use at most `n` threads. None leaves the limit as it is."""
     token = _limit.set(n or _limit.get())
     try:
-        with threadpool_limits(n, user_api="blas"):
+        with serial_blas():
             yield
     finally:
         _limit.reset(token)
 
 
+class _SerialBlas:
+    """The limit is the whole process's, so only the last thread to leave may lift it."""
+
+    lock = Lock()
+    limits = ExitStack()
+    holders = 0
+
+
 @contextmanager
 def serial_blas() -> Iterator[None]:
     """Keep BLAS on one thread: its sums round differently when it splits them."""
-    with threadpool_limits(1, user_api="blas"):
+    with _SerialBlas.lock:
+        # Set anew each time, since another BLAS may have been imported meanwhile.
+        _SerialBlas.limits.enter_context(threadpool_limits(1, user_api="blas"))
+        _SerialBlas.holders += 1
+    try:
         yield
+    finally:
+        with _SerialBlas.lock:
+            _SerialBlas.holders -= 1
+            if not _SerialBlas.holders:
+                _SerialBlas.limits.close()
 
 
 def thread_count() -> int:

@@ -19,8 +19,17 @@ def recent_likes(data: TrainingData, vote: Vote, half_life: float) -> tuple[Floa
     """
     most = 2 * float(np.median(data.user_counts))
     moments, ages = _clock(data, _voices(data.user_counts, most))
-    recent, ever = data.total(partial(_likes, vote, most, moments, 0.5 ** (ages / half_life)))
+    recent, ever = data.total(partial(_likes, vote, most, moments, _fading(ages, half_life)))
     return recent, ever
+
+
+def _fading(ages: Floats, half_life: float) -> Floats:
+    """The mean over all the ages that a moment's ratings span, since their order is unknown.
+
+    So a mass of undated or bulk-imported ratings still outweighs the few that came after it.
+    """
+    spans = np.maximum(np.append(1, ages[:-1]) - ages, 1e-12) * np.log(2) / half_life
+    return np.asarray(0.5 ** (ages / half_life) * -np.expm1(-spans) / spans)
 
 
 def _voices(user_counts: Integers, most: float) -> Floats:
@@ -55,6 +64,4 @@ def _clock(data: TrainingData, voices: Floats) -> tuple[Floats, Floats]:
     passed = np.cumsum(voices[np.searchsorted(np.cumsum(data.user_counts), sample, side="right")])
     ticks = np.searchsorted(passed, np.linspace(0, passed[-1], _TICKS, endpoint=False))
     moments = np.unique(np.append(times[ticks], data.time_range[1]))
-    ages = 1 - passed[np.searchsorted(times, moments, side="right") - 1] / passed[-1]
-    # Undated ratings are the oldest, even where they are most of the ratings.
-    return moments, np.where(np.isneginf(moments), 1, ages)
+    return moments, 1 - passed[np.searchsorted(times, moments, side="right") - 1] / passed[-1]

@@ -14,6 +14,10 @@ _TRIAL_ITEMS = 4000
 _HEAT_HALF_LIFE, _RISE_HALF_LIFE = 0.015, 0.05
 """Heat matters only for hits, which show quickly. Rise applies to every item, and takes longer."""
 
+_LEAST_HEAT = 5
+"""Recent likes that it takes to be hot, so that on a quiet site one rating sets no trend."""
+
+_LEAST_DATED_SHARE = 0.2
 _TASTE_WEIGHT = 0.25
 """What finding a user's likes of any age counts for, beside foreseeing their next ones."""
 
@@ -43,8 +47,7 @@ class Hybrid(Ease):
 
     def tilted(self, plain: ItemNeighbors, data: TrainingData) -> ItemNeighbors:
         """The model, from that of `ease` on the same data."""
-        oldest, newest = data.time_range
-        if oldest == newest:
+        if _dated_share(data) < _LEAST_DATED_SHARE:
             return plain
         cut = TimeCut.of(data)
         mix = Mix() if cut is None else self._best_mix(cut)
@@ -65,6 +68,13 @@ class Hybrid(Ease):
         return _MIXES[sure.argmax()] if sure.max() > 0 else Mix()
 
 
+def _dated_share(data: TrainingData) -> float:
+    """Of the ratings, those that came after the undated ones, or after a first bulk import."""
+    oldest = data.time_range[0]
+    later = data.total(lambda part: 0 if part.times is None else np.sum(part.times > oldest))
+    return float(later / data.rating_count)
+
+
 def _blends(
     plain: ItemNeighbors, data: TrainingData, mixes: Iterable[Mix]
 ) -> Iterator[ItemNeighbors]:
@@ -72,7 +82,7 @@ def _blends(
     users = np.arange(0, len(data.user_counts), len(data.user_counts) // 200 + 1)
     histories = data.of_users(users).ratings
     hot, ever = recent_likes(data, liking(data), _HEAT_HALF_LIFE)
-    heat = np.where(ever > 0, hot / (np.sort(hot)[-10:].mean() or 1), np.nan)
+    heat = np.where(ever > 0, hot / max(np.sort(hot)[-10:].mean(), _LEAST_HEAT), np.nan)
     recent, _ = recent_likes(data, liking(data), _RISE_HALF_LIFE)
     expected = ever * recent.sum() / (ever.sum() or 1)
     for tilt, alike in groupby(mixes, key=lambda mix: mix.tilt):

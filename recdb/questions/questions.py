@@ -15,8 +15,9 @@ from recdb.questions.arguments import (
     id_text,
     plain,
 )
+from recdb.questions.stored_page import stored_page
 from recdb.questions.subject import Subject
-from recdb.questions.titles import item_id, maybe_new_item_ids
+from recdb.questions.titles import item_id, maybe_new_item_id
 from recdb.store.session import Rows
 from recdb.store.site import Site
 
@@ -30,7 +31,8 @@ class Questions:
     ) -> Rows:
         with self._about(user) as subject:
             parameters = filter_parameters(subject.snapshot, filters)
-            return subject.ask("recommend", n=plain(n), model=model, **parameters)
+            stored = stored_page(subject, plain(n), model, parameters)
+            return stored or subject.ask("recommend", n=plain(n), model=model, **parameters)
 
     def recommend_for(
         self,
@@ -85,7 +87,7 @@ class Questions:
 
     def predict(self, user: Id, item: Id, model: str | None = None) -> Rows:
         with self._about(user) as subject:
-            (item,) = maybe_new_item_ids(subject.snapshot, [id_text(item)])
+            item = maybe_new_item_id(subject.snapshot, id_text(item))
             return subject.ask("predict", item=item, model=model)
 
     def explain_score(self, user: Id, item: Id, model: str | None = None) -> Rows:
@@ -119,10 +121,6 @@ class Questions:
     def is_demo(self) -> bool:
         with self._site.reader.snapshot() as snapshot:
             return bool(snapshot.value("ask/is_demo"))
-
-    def genres(self) -> list[str]:
-        with self._site.reader.snapshot() as snapshot:
-            return snapshot.rows("ask/genres").column("genre")
 
     def models(self) -> Rows:
         with self._site.reader.snapshot() as snapshot:

@@ -1,6 +1,6 @@
 """How a database is doing: what ran, what is stale, and what waits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,8 +16,8 @@ class Status:
     waiting: int
     """Ratings and removals in the inbox."""
 
-    models: list[dict[str, Any]]
-    runs: list[dict[str, Any]]
+    models: list[dict[str, Any]] = field(repr=False)
+    runs: list[dict[str, Any]] = field(repr=False)
     """Newest first, with those that the `runs` relation does not have yet."""
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from recdb.errors import RecdbError
-from recdb.questions.arguments import History, id_text, id_texts, plain
+from recdb.questions.arguments import History, plain, ratings_by_item
 from recdb.questions.titles import rated_item_ids
 from recdb.sql_files import sql_text
 from recdb.store.inbox import Change
@@ -36,10 +36,8 @@ class Subject:
     def visitor(cls, snapshot: Snapshot, history: History) -> "Subject":
         scale = snapshot.fact("matrix/scale")
         liked = 1 if scale["implicit"] else scale["high"]
-        pairs = (
-            history.items() if hasattr(history, "items") else ((i, None) for i in id_texts(history))
-        )
-        given = {id_text(item): liked if rating is None else rating for item, rating in pairs}
+        pairs = ratings_by_item(history).items()
+        given = {item: liked if rating is None else rating for item, rating in pairs}
         ratings = dict(zip(rated_item_ids(snapshot, list(given)), given.values(), strict=True))
         return cls(snapshot, None, checked_changes(snapshot, "visitor", ratings))
 

@@ -1,7 +1,7 @@
 """Read the ratings as a sparse matrix. Models see positions, and tables hold keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,24 +44,29 @@ def read_items(session: Session) -> Axis:
     return Axis(session.arrays("matrix/items")["key"])
 
 
-def read_matrix(session: Session, changed_since: int = 0) -> Matrix:
-    """Every item, and the users whose ratings changed after that revision."""
+def read_outline(session: Session, changed_since: int = 0) -> Matrix:
+    """Every item, and the users whose ratings changed after that revision, but no rating."""
     users = Axis(session.arrays("matrix/users", changed_since=changed_since)["key"])
-    items = read_items(session)
-    ratings, times = _read_ratings(session, users, items, changed_since)
-    scale = session.row("matrix/scale")
+    items, scale = read_items(session), session.row("matrix/scale")
 
     def item_text(fields: Sequence[str]) -> list[str]:
         return session.rows("matrix/item_text", fields=list(fields)).column("text")
 
     data = TrainingData(
-        ratings,
+        csr_array((len(users), len(items)), dtype=np.float32),
         scale=None if scale["implicit"] else (scale["low"], scale["high"]),
-        times=times if np.isfinite(times).any() else None,
         text_fields=tuple(session.rows("matrix/text_fields").column("field")),
         item_text=item_text,
     )
     return Matrix(users, items, data)
+
+
+def read_matrix(session: Session, changed_since: int = 0) -> Matrix:
+    """The same with the ratings."""
+    outline = read_outline(session, changed_since)
+    ratings, times = _read_ratings(session, outline.users, outline.items, changed_since)
+    data = replace(outline.data, ratings=ratings, times=times if np.isfinite(times).any() else None)
+    return replace(outline, data=data)
 
 
 def _read_ratings(

@@ -2,9 +2,13 @@
 
 from importlib.resources import files
 from pathlib import Path
+from threading import Lock
 
 from recdb.store.format_version import known_formats, stored_format
 from recdb.store.session import Session, explained
+
+_alembic = Lock()
+"""It keeps its state in a module, and threads may migrate different files at once."""
 
 
 def migrate(draft: Session, path: Path) -> bool:
@@ -25,6 +29,6 @@ def migrate(draft: Session, path: Path) -> bool:
     config = Config(attributes={"connection": draft.connection})
     config.set_main_option("script_location", str(files("recdb_migrations")).replace("%", "%%"))
     draft.run("store/create_schema")
-    with explained("migrate"):
+    with _alembic, explained("migrate"):
         command.upgrade(config, "head")
     return True

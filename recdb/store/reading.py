@@ -4,6 +4,7 @@ import os
 import tempfile
 import threading
 import uuid
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from recdb.errors import RecdbError
+from recdb.sql_files import sql_text
 from recdb.store.engine import Limits, attach_read_only, engine_on, new_instance
 from recdb.store.format_version import OlderFormatError, known_formats, stored_format
 from recdb.store.session import Session
@@ -62,14 +64,13 @@ class Reader:
         self._generation: Generation | None = None
         self._connecting = threading.local()
         self._inherited: list[object] = []
-        self._process = os.getpid()
+        _readers.add(self)
         self.engine = engine_on(self._connect)
         event.listen(self.engine, "connect", self._remember_generation)
         event.listen(self.engine, "checkout", self._refuse_stale)
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
-        self._leave_parent_process()
         with self.engine.connect() as connection:
             snapshot = Snapshot(connection)
             if "readable" not in snapshot.cache:
@@ -79,9 +80,15 @@ class Reader:
 
     def close(self) -> None:
         """Let go of the file. A later question opens it again."""
-        self._leave_parent_process()
         self.engine.dispose()
         self._generation = None
+
+    def leave_parent_process(self) -> None:
+        """After a fork, as in a web server's workers, the inherited instance has no threads."""
+        # Kept alive, because closing it would wait for those threads.
+        self._inherited += [self.engine.pool, self._generation]
+        self.engine.dispose(close=False)
+        self._generation, self._lock = None, threading.Lock()
 
     def _identity(self) -> tuple[int, ...]:
         try:
@@ -98,6 +105,7 @@ class Reader:
                 spill_folder = Path(tempfile.gettempdir(), f"recdb-{uuid.uuid4()}")
                 instance = new_instance(self._limits, spill_folder)
                 attach_read_only(instance, self._path, "recdb")
+                instance.execute(sql_text("store/lock_settings"))
                 self._generation = Generation(identity, instance)
             self._connecting.generation = self._generation
             return self._generation.instance.cursor().execute("use recdb")
@@ -111,14 +119,6 @@ class Reader:
             return
         if entry.info["generation"].identity != self._identity():
             raise DisconnectionError
-
-    def _leave_parent_process(self) -> None:
-        """After a fork, as in a web server's workers, the inherited instance has no threads."""
-        if self._process != os.getpid():
-            # Kept alive, because closing it would wait for those threads.
-            self._inherited += [self.engine.pool, self._generation]
-            self.engine.dispose(close=False)
-            self._process, self._generation, self._lock = os.getpid(), None, threading.Lock()
 
     def _require_present_format(self, snapshot: Snapshot) -> None:
         stored = stored_format(snapshot, self._path)
@@ -134,3 +134,13 @@ def no_database(path: Path) -> RecdbError:
     return RecdbError(
         f"There is no database at {path}. Make one with `recdb load`, or name another with --db."
     )
+
+
+def _after_fork() -> None:
+    for reader in list(_readers):
+        reader.leave_parent_process()
+
+
+_readers: weakref.WeakSet[Reader] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -1,1 +1,1 @@
-select distinct unnest(genres) as genre from _core.items order by genre
+select array(select distinct unnest(genres) as genre from _core.items order by genre) as genres

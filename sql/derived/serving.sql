@@ -6,7 +6,7 @@ with questions (question, advice) as (
         ('recommend', 'Run `recdb refresh` to fit the models.'),
         ('recommend_for', 'Run `recdb refresh`, or `recdb train item_knn`.'),
         ('similar_items', 'Run `recdb refresh`, or `recdb train item_knn`.'),
-        ('similar_users', 'Run `recdb refresh`, or `recdb train user_knn`.'),
+        ('similar_users', 'Run `recdb train user_knn` or `recdb train ials`.'),
         ('predict', 'With ratings on a scale, `recdb refresh` or `recdb train svd` fits one.')
 ),
 

@@ -3,8 +3,6 @@
 create or replace macro _core.parse_number(cell) as
 coalesce(
     try_cast(cell as double),
-    try_cast(
-        translate(cell::varchar, ',−０１２３４５６７８９．' || chr(160), '.-0123456789. ') as double
-    ),
-    case when regexp_matches(cell::varchar, '[^\s\pZ]') then 'nan'::double end
+    try_cast(translate(cell, ',−０１２３４５６７８９．' || chr(160), '.-0123456789. ') as double),
+    case when regexp_matches(cell, '[^\s\pZ]') then 'nan'::double end
 )

@@ -20,7 +20,10 @@ with _pool as materialized (
     from query_table(listed) as entry
     join _core.catalog as items on items.item_id = entry.item_id
     join _core.serving as serving
-        on serving.question = 'similar_items' and '' in serving.names and serving.takes_listed
+        on serving.question = 'similar_items'
+        -- DuckDB 1.4 takes `'' in names` for true, as it would be of a text.
+        and list_has_any(serving.names, [''])
+        and serving.takes_listed
     where entry.rank <= 100
     window peers as (partition by entry.source)
 ),

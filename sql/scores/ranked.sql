@@ -6,9 +6,9 @@ create macro _core.ranked(
     evidence, ranker, n, genre, min_year, max_year, min_ratings, among, excluding, skip
 ) as table
 with _listed (id, barred) as (
-    select unnest(among)::varchar, false where among is not null
+    select _core.listed_id(unnest(among)), false where among is not null
     union all
-    select unnest(excluding)::varchar, true where excluding is not null
+    select _core.listed_id(unnest(excluding)), true where excluding is not null
 ),
 
 _sums as (

@@ -6,6 +6,7 @@ with _asked (text, n) as (select text::varchar, _core.counted('n', n)),
 _wanted as (
     select
         question.n,
+        question.text,
         _core.words(question.text) as words,
         _core.title_keys(question.text)[1] as name,
         nullif(regexp_extract(question.text, '\((\d{4})\)\s*$', 1), '')::integer as year,
@@ -24,13 +25,14 @@ _found as (
             else 1
         end as closeness
     from _wanted as wanted, _core.catalog as items
-    -- The first test is there for speed: the second implies it.
-    where contains(items.title_words, ' ' || wanted.name_words[-1])
-        and list_bool_and(
-            list_transform(wanted.name_words, lambda word: contains(items.title_words, ' ' || word))
-        )
-        and wanted.name != ''
-        and coalesce(items.year = wanted.year, true)
+    where case
+        when wanted.name is null then items.title = wanted.text
+        -- This test is there for speed: the next implies it.
+        when contains(items.title_words, ' ' || wanted.name_words[-1])
+            then coalesce(items.year = wanted.year, true) and list_bool_and(list_transform(
+                wanted.name_words, lambda word: contains(items.title_words, ' ' || word)
+            ))
+    end
 )
 
 select

@@ -17,7 +17,7 @@ given_ratings as materialized (
             select unnest(ratings) as rated, generate_subscripts(ratings, 1) as place from _visitor
         ) as entry, _core.overall as overall
     ) as checked
-    join _core.items as items on items.item_id = _core.as_item_id(checked.item_id)
+    join _core.items as items on items.item_id = _core.as_item_id(_core.listed_id(checked.item_id))
     group by items.item_key
 ),
 

@@ -9,7 +9,7 @@ select
     end as state,
     models.fitted_at,
     (select coalesce(sum(rating_count), 0)::bigint from _core.item_stats) - versions.rating_count
-        as ratings_since,
+        as net_new_ratings,
     models.problem
 from main.models as models
 left join _core.versions as versions on versions.version_id = models.version

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from recdb.errors import RecdbError, StorageError, UnsuitableDataError
+from recdb.errors import RecdbError
 from recdb.jobs.all_lists import add_lists, start_lists
 from recdb.jobs.catch_up import catch_up
 from recdb.jobs.evaluate.estimates import BUCKETS
 from recdb.jobs.evaluate.method import ERRORS, HITS, REACH, Method
 from recdb.jobs.evaluate.study import Partition, Study
-from recdb.jobs.fitting import activate
-from recdb.jobs.gate import not_finite
+from recdb.jobs.fitting import Setback, activate, sound_fit
 from recdb.jobs.run import Step
 from recdb.jobs.summaries import summarize
 from recdb.jobs.worker import Worker
@@ -43,15 +42,9 @@ class Fold:
     def fit(self, name: str, model: Model) -> str | None:
         """Fit and store the model as `train` does, or say why that cannot be done."""
         try:
-            shape, matrix = self._worker.fit(model, Step(name))
-        except UnsuitableDataError as error:
-            return f"The data cannot feed it: {error}."
-        except StorageError:
-            raise
-        except Exception as error:
-            return str(error) if isinstance(error, RecdbError) else repr(error)
-        if not_finite(shape):
-            return "The fit gave NaN or infinite numbers."
+            shape, matrix = sound_fit(self._worker, model, Step(name))
+        except Setback as setback:
+            return str(setback)
         self._draft.run("models/set_up", name=name, algorithm=name, settings="{}", standard=False)
         activate(self._draft, name, model, shape, matrix, seconds=0)
         return None

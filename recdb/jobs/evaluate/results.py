@@ -9,13 +9,14 @@ from recdb.jobs.evaluate.estimates import Estimate
 from recdb.jobs.evaluate.method import ERRORS, HITS, REACH, Method
 from recdb.jobs.evaluate.verdict import BASELINES, best_first, verdict
 from recdb.store.session import Rows
+from recdb.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Row = tuple[str | None, str, float | None, float | None, float | None]
 
-_COLUMNS = ("model", "metric", "value", "low", "high")
+COLUMNS = ("model", "metric", "value", "low", "high")
 _ASIDES = ("cold_ndcg", "fallback")
 _NOTABLE_FALLBACK = 0.05
 
@@ -53,7 +54,7 @@ class Evaluation:
 
     def frame(self, details: bool = False) -> "DataFrame":
         rows = [*self._main_rows(), *(self._detail_rows() if details else ())]
-        frame = Rows(_COLUMNS, list(rows)).frame().astype(dict.fromkeys(_COLUMNS[2:], float))
+        frame = Rows(COLUMNS, list(rows)).frame().astype(dict.fromkeys(COLUMNS[2:], float))
         # Only plain values: pandas copies these at every step, and writes them to Parquet as JSON.
         frame.attrs = {
             "evaluation": str(self),
@@ -112,10 +113,10 @@ class Evaluation:
         summed = ", added up over the folds" * (folds > 1)
         yield (
             f"Cold, with no training rating{summed}: {counts['cold_users']:,} of"
-            f" {_counted(counts['test_users'], 'test user')}"
-            f" ({_counted(counts['cold_user_ratings'], 'rating')}), and"
-            f" {_counted(counts['cold_items'], 'item')}"
-            f" ({_counted(counts['cold_item_ratings'], 'rating')})."
+            f" {counted(counts['test_users'], 'test users')}"
+            f" ({counted(counts['cold_user_ratings'], 'ratings')}), and"
+            f" {counted(counts['cold_items'], 'items')}"
+            f" ({counted(counts['cold_item_ratings'], 'ratings')})."
         )
         if self.method.wants(*HITS, *REACH):
             yield self._judged()
@@ -126,7 +127,7 @@ class Evaluation:
             yield f"{name} was not measured. {problem}"
 
     def _judged(self) -> str:
-        judged = _counted(self.counts["judged_users"], "list")
+        judged = counted(self.counts["judged_users"], "lists")
         who = "users" if self.method.include_cold else "returning users"
         what = f"of {self.relevant:g} or more" if math.isfinite(self.relevant) else "of any value"
         line = f"Judged {judged}, of the {who} with a hidden rating {what}."
@@ -163,10 +164,6 @@ class Evaluation:
                 cells = ("" if value is None else f"{value:.4f}" for value in values)
                 rows.append([name, self.method.label(metric), *cells])
         return aligned(rows)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def aligned(rows: list[list[str]]) -> str:

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 from sqlalchemy import Engine
 
-from recdb.errors import RecdbError
+from recdb.errors import machine_failures
 from recdb.kernels.threads import limit_threads
 from recdb.store.engine import engine_on, new_instance
 from recdb.store.installing import install_helpers
@@ -17,9 +16,6 @@ from recdb.store.migrating import migrate
 from recdb.store.publishing import Draft
 from recdb.store.session import Session
 from recdb.store.site import Site
-
-_alembic = Lock()
-"""It keeps its state in a module, and evaluations take no other lock."""
 
 
 class Scratch:
@@ -31,7 +27,7 @@ class Scratch:
         self._folder = folder
         self._numbers = count()
         # Made first and copied from then on: Alembic mistakes another database's tables for these.
-        with _alembic, self.session() as session:
+        with self.session() as session:
             session.execute("attach ':memory:' as blank; use blank")
             migrate(session, site.path)
 
@@ -62,6 +58,7 @@ def open_scratch(site: Site) -> Iterator[Scratch]:
     """It lies in the temporary folder, since the database's own may be read-only."""
     try:
         with (
+            machine_failures(f"evaluate {site.path}"),
             TemporaryDirectory(prefix="recdb-evaluate-") as folder,
             new_instance(site.limits, Path(folder, "spill")) as instance,
             limit_threads(site.limits.threads),
@@ -71,9 +68,5 @@ def open_scratch(site: Site) -> Iterator[Scratch]:
                 yield Scratch(site, engine, Path(folder))
             finally:
                 engine.dispose()
-    except OSError as error:
-        raise RecdbError(f"Cannot evaluate {site.path}: {error}.") from error
-    except MemoryError as error:
-        raise RecdbError(f"Too little memory to evaluate {site.path}.") from error
     finally:
         site.progress("")

@@ -66,9 +66,11 @@ def _stage(
         if implicit:
             _refuse_doubtful_counts(table)
         numbers = table.grid.exact_numbers(_number_types(table)) if integer_ids else {}
+        value = table.columns.get(column)
+        is_read = value in numbers and not implicit
         columns = {
             **_id_columns(table, integer_ids, numbers),
-            "value": f"_core.{read_value}({cell(table.columns.get(column))})",
+            "value": cell(value) if is_read else f"_core.{read_value}({cell(value)}::varchar)",
             "time": cell(table.columns.get("time")),
         }
         stage = partial(draft.value, "ingest/stage_events")

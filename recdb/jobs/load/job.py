@@ -70,7 +70,8 @@ class _Load:
             # Counts add up over all the files of a load, the old among them.
             known -= ratings
         if names := [table.name for digest, table in by_digest.items() if digest in known]:
-            self.summary.notes.append(f"Loaded before, so not again: {', '.join(names)}.")
+            advice = " To read its dates anew, add --replace." if self.request.date_order else ""
+            self.summary.notes.append(f"Loaded before, so not again: {', '.join(names)}.{advice}")
         return [table for digest, table in by_digest.items() if digest not in known]
 
     def check(self, tables: list[Table]) -> None:

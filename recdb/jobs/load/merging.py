@@ -33,11 +33,11 @@ def apply_changes(draft: Draft, changes: Sequence[Change]) -> None:
 
 def collapse_repeats(draft: Session, add_up: bool, in_order: bool = False) -> int:
     """Leave one row per pair in `incoming_ratings`. Gives the number of rows that went."""
-    import numpy as np
     import pyarrow as pa
 
     # Repeats are rare, and sorting hashes finds them in a fraction of the time of a GROUP BY.
-    hashes = np.sort(draft.arrow("ingest/pair_hashes")["hash"].to_numpy())
+    hashes = draft.arrays("ingest/pair_hashes")["hash"]
+    hashes.sort()
     repeated = hashes[1:][hashes[1:] == hashes[:-1]]
     if not len(repeated):
         return 0
@@ -68,10 +68,7 @@ def merge_ratings(draft: Session, always_win: bool) -> Counter[str]:
         outcomes, long_tail = Counter(added=draft.value("ingest/add_first_ratings")), False
     if outcomes["added"] or outcomes["updated"] or outcomes["removed"]:
         draft.run("ingest/note_rating_changes")
-    # Sorting needs the memory.
-    draft.execute(
-        "drop view keyed_ratings; drop table incoming_ratings; drop table if exists temp.verdicts"
-    )
+    draft.run("ingest/drop_merged")
     if long_tail:
         draft.run("ingest/sort_ratings")
     return outcomes

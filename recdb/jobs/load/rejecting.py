@@ -39,12 +39,13 @@ def _located(draft: Session, table: Table, rows: range, most: int | None) -> lis
         "ingest/bad_rows", start=rows.start, stop=rows.stop, most=most, worst_first=bool(most)
     )
     problems = {position: (reason, user_id) for position, user_id, reason in found.values}
-    name, digest = table.name, table.digest
-    rejected = [
-        RejectedRow(name, row.line, row.text, *problems[position], digest)
-        for position, row in (table.grid.locate(problems) if problems else ())
-        if not row.blank
-    ]
+    name, digest, rejected = table.name, table.digest, []
+    for position, row in table.grid.locate(problems) if problems else ():
+        reason, user_id = problems[position]
+        # Stray quotes can shift the count of rows. With no owner, `forget` goes by the text.
+        owner = user_id if (user_id or "") in row.text else None
+        if not row.blank:
+            rejected.append(RejectedRow(name, row.line, row.text, reason, owner, digest))
     nobody = "" if table.role in ("items", "links") else None
     rejected += [
         RejectedRow(name, row.line, row.text, str(row.problem), nobody, digest)

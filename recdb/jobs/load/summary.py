@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from recdb.wording import ShownAsText, counted, printable
+
 _SHOWN_ROWS = 5
 _SHOWN_CHARACTERS = 100
 
@@ -17,11 +19,11 @@ class RejectedRow:
 
     def __str__(self) -> str:
         text = self.text[:_SHOWN_CHARACTERS] + "…" * (len(self.text) > _SHOWN_CHARACTERS)
-        return _one_line(f"{self.file}, line {self.line}: {self.reason}: {text}")
+        return printable(f"{self.file}, line {self.line}: {self.reason}: {text}")
 
 
 @dataclass
-class LoadSummary:
+class LoadSummary(ShownAsText):
     added: int = 0
     """Ratings of a user and item that had none."""
     updated: int = 0
@@ -72,14 +74,9 @@ class LoadSummary:
 
     def __str__(self) -> str:
         rows = [f"  {row}" for row in self.first_rejected]
-        return "\n".join([self.headline, *rows, *map(_one_line, self.notes)])
+        return "\n".join([self.headline, *rows, *map(printable, self.notes)])
 
 
 def _counted(**counts: int) -> str:
-    parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]
+    parts = [counted(count, f"{noun}s") for noun, count in counts.items() if count]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def _one_line(text: str) -> str:
-    """A file's control characters must not reach the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from babel import Locale
 
 from recdb.jobs.report.clouds import cloud
-from recdb.jobs.report.drawing import PALE_ORANGE, Bar, Chart, counted, one_line, percent, ranking
+from recdb.jobs.report.drawing import PALE_ORANGE, Bar, Chart, one_line, percent, ranking
 from recdb.jobs.report.source import Source
+from recdb.wording import counted
 
 _LISTED = 12
 _CLOUD_WORDS = 70

@@ -9,7 +9,8 @@ from importlib.resources import files
 from plotly.graph_objects import Figure
 from wordcloud import WordCloud
 
-from recdb.jobs.report.drawing import BLUE, INK, ORANGE, counted, label, one_line, plot
+from recdb.jobs.report.drawing import BLUE, INK, ORANGE, label, one_line, plot
+from recdb.wording import counted
 
 _WIDTH, _HEIGHT = 520, 324
 _COLORS = (BLUE, INK, ORANGE, "#1f8a8a", "#5d687c")

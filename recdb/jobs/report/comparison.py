@@ -4,24 +4,23 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from recdb.errors import RecdbError
+from recdb.jobs.evaluate.method import ERRORS
+from recdb.jobs.evaluate.results import COLUMNS
 from recdb.jobs.report.drawing import BLUE, INK, ROW_HEIGHT, Chart, label, plot, row_axis
 from recdb.jobs.report.source import Record, Source
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_COLUMNS = ["model", "metric", "value", "low", "high"]
-_LOWER_IS_BETTER = ("rmse", "mae")
-
 
 def by_metric(evaluation: "DataFrame | None") -> dict[str, dict[str, Record]]:
     """Each metric's results by model, with None for a missing interval. nDCG comes first."""
     if evaluation is None:
         return {}
-    if not set(_COLUMNS) <= set(getattr(evaluation, "columns", ())):
+    if not set(COLUMNS) <= set(getattr(evaluation, "columns", ())):
         raise RecdbError("`evaluate` takes True, or the DataFrame that `db.evaluate` returned.")
     metrics: dict[str, dict[str, Record]] = {}
-    for model, metric, *numbers in evaluation[_COLUMNS].itertuples(index=False):
+    for model, metric, *numbers in evaluation[list(COLUMNS)].itertuples(index=False):
         value, low, high = (n if n is not None and math.isfinite(n) else None for n in numbers)
         if value is not None and isinstance(model, str):
             metrics.setdefault(metric, {})[model] = {"value": value, "low": low, "high": high}
@@ -33,7 +32,7 @@ def ranked_models(metrics: dict[str, dict[str, Record]]) -> list[str]:
     ranked: list[str] = []
     for metric, results in metrics.items():
         values = {model: found["value"] for model, found in results.items() if model not in ranked}
-        ranked += sorted(values, key=values.__getitem__, reverse=metric not in _LOWER_IS_BETTER)
+        ranked += sorted(values, key=values.__getitem__, reverse=metric not in ERRORS)
     return ranked
 
 

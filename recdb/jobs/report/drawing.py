@@ -8,6 +8,8 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
+from recdb.wording import printable
+
 INK, MUTED, GRID = "#1c2433", "#5d687c", "#e8ebf1"
 BLUE, PALE_BLUE, ORANGE, PALE_ORANGE = "#3563d4", "#cfdcf8", "#d9701a", "#fbd9b8"
 ROW_HEIGHT = 26
@@ -131,9 +133,7 @@ def log_ticks(low: float, high: float) -> list[float]:
 
 
 def one_line(text: str, length: int) -> str:
-    # The two joiners do not print, but shape Persian words and emoji.
-    kept = (c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
-    text = " ".join("".join(kept).split())
+    text = " ".join(printable(text).split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
@@ -161,7 +161,3 @@ def percent(share: float) -> str:
     """With as many decimals as it takes not to round to all or nothing."""
     edge = min(share, 1 - share)
     return f"{share:.{max(1, -math.floor(math.log10(edge)) - 1) if edge > 0 else 0}%}"
-
-
-def counted(amount: int, plural: str) -> str:
-    return f"{amount:,} {plural.removesuffix('s') if amount == 1 else plural}"

@@ -5,8 +5,9 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from recdb.jobs.report.drawing import BLUE, count_axis, counted, log_ticks, plot, short
+from recdb.jobs.report.drawing import BLUE, count_axis, log_ticks, plot, short
 from recdb.jobs.report.source import Source
+from recdb.wording import counted
 
 _MOST_BINS = 20
 

@@ -7,7 +7,6 @@ from recdb.jobs.report.drawing import (
     PALE_BLUE,
     Bar,
     Chart,
-    counted,
     label,
     log_axis,
     number,
@@ -17,6 +16,7 @@ from recdb.jobs.report.drawing import (
 )
 from recdb.jobs.report.histograms import histogram
 from recdb.jobs.report.source import Overview, Record, Source
+from recdb.wording import counted
 
 _LISTED = 12
 _HEAD_SHARE = 0.2

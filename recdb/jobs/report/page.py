@@ -11,11 +11,12 @@ from plotly.offline import get_plotlyjs
 
 from recdb.jobs.report.comparison import by_metric, ranked_models
 from recdb.jobs.report.contents import SECTIONS, draw_all
-from recdb.jobs.report.drawing import counted, number, percent
+from recdb.jobs.report.drawing import number, percent
 from recdb.jobs.report.examples import examples
 from recdb.jobs.report.run_charts import problems
 from recdb.jobs.report.source import Overview, Source
 from recdb.store.inbox import utc_now
+from recdb.wording import counted
 
 
 def page(source: Source, name: str) -> str:

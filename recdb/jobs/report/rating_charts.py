@@ -7,7 +7,6 @@ from recdb.jobs.report.drawing import (
     ORANGE,
     Chart,
     count_axis,
-    counted,
     log_axis,
     number,
     percent,
@@ -15,6 +14,7 @@ from recdb.jobs.report.drawing import (
 )
 from recdb.jobs.report.histograms import histogram
 from recdb.jobs.report.source import Source
+from recdb.wording import counted
 
 _MOST_SINGLE_BARS = 25
 # Each unit of time, with the longest span that it is used for and how its periods are named.

@@ -32,7 +32,7 @@ from recdb.models.trending import Trending
 from recdb.models.user_knn import UserKnn
 from recdb.shapes import Shape, TrainingData, UserNeighbors
 from recdb.store.engine import Limits
-from recdb.store.matrix import Axis, Matrix, read_items
+from recdb.store.matrix import Matrix, read_outline
 from recdb.store.publishing import Draft
 
 _SPREAD = (AlsoRated, Als, Ease, Ials, ItemKnn, TopRated, Trending, UserKnn)
@@ -110,7 +110,7 @@ class SparkWorker(Worker):
 
     @cached_property
     def _data(self) -> SpreadData:
-        return SpreadData(read_outline(self.draft), self.cluster, lambda: self._staged)
+        return SpreadData(_counted_outline(self.draft), self.cluster, lambda: self._staged)
 
     def _refill(self, table: str, tables: dict[str, Path], **parameters: object) -> None:
         result = self.cluster.query(f"summaries/{table}", tables, **parameters)
@@ -134,18 +134,11 @@ class SparkWorker(Worker):
         return replace(outline, data=TrainingData(ratings, outline.data.scale))
 
 
-def read_outline(draft: Draft) -> Matrix:
+def _counted_outline(draft: Draft) -> Matrix:
     """A matrix that has its counts from the summaries, and holds no rating."""
-    users, items = Axis(draft.arrays("matrix/users", changed_since=0)["key"]), read_items(draft)
-    scale = draft.row("matrix/scale")
-    data = TrainingData(
-        csr_array((len(users), len(items)), dtype=np.float32),
-        scale=None if scale["implicit"] else (scale["low"], scale["high"]),
-        text_fields=tuple(draft.rows("matrix/text_fields").column("field")),
-        item_text=lambda fields: draft.rows("matrix/item_text", fields=list(fields)).column("text"),
-    )
-    for kind, axis in (("user", users), ("item", items)):
+    outline = read_outline(draft)
+    for kind, axis in (("user", outline.users), ("item", outline.items)):
         stats = draft.arrays(f"spark/{kind}_counts")
-        counts = vars(data)[f"{kind}_counts"] = np.zeros(len(axis), np.int64)
+        counts = vars(outline.data)[f"{kind}_counts"] = np.zeros(len(axis), np.int64)
         counts[axis.positions(stats["key"])] = stats["rating_count"]
-    return Matrix(users, items, data)
+    return outline
