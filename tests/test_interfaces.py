@@ -96,14 +96,15 @@ def cli_arguments(question, arguments, options):
     return words
 
 
-def rounded(result):
+def nearly(result):
+    """DuckDB's versions add up float32 factors in different orders."""
     plain = json.loads(json.dumps(result, default=lambda time: time.isoformat()))
-    return [[round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in plain]
+    return [pytest.approx(row, abs=2e-6, rel=0) for row in plain]
 
 
 def by_python(db, asked):
     found = [
-        rounded(getattr(db.rows, name)(*args, **options).values) for name, args, options in asked
+        nearly(getattr(db.rows, name)(*args, **options).values) for name, args, options in asked
     ]
     assert sum(map(bool, found)) >= len(found) - 1
     return found
@@ -125,7 +126,7 @@ def assert_sql_agrees(db, asked, *client):
     version, results = ask_client(db, forms, *client)
     expected = [found for found in by_python(db, asked) for _ in range(3)]
     for form, found, wanted in zip(forms, results, expected, strict=True):
-        assert rounded(found) == wanted, form
+        assert found == wanted, form
     return version
 
 
@@ -171,7 +172,7 @@ def test_every_interface_agrees_on_public_data(ml_100k, duckdb_1_4, tmp_path, pr
     assert ask_client(db, counts, *old_client)[1] == ask_client(db, counts)[1]
     for question, expected in zip(asked, by_python(db, asked), strict=True):
         printed = json.loads(cli(db, *cli_arguments(*question)).stdout)
-        assert rounded([list(row.values()) for row in printed]) == expected
+        assert [list(row.values()) for row in printed] == expected
 
 
 def test_a_callers_own_tables_do_not_stand_in(refreshed):

@@ -17,12 +17,28 @@ def recdb_load(workload: Workload) -> Trial:
     return Trial(run, lambda count: f"{count:,} ratings checked and stored")
 
 
+def _separator(workload: Workload) -> str:
+    # pandas reads '::' only with its slow engine, so it is given a single colon.
+    return {"ratings.dat": ":", "u.data": "\t"}.get(workload.ratings_file.name, ",")
+
+
+def duckdb_store(workload: Workload) -> Trial:
+    import duckdb
+
+    def run() -> None:
+        with (
+            TemporaryDirectory(dir=workload.scratch) as folder,
+            duckdb.connect(f"{folder}/bare.duckdb", config={"threads": workload.threads}) as client,
+        ):
+            client.read_csv(workload.ratings_file, sep=_separator(workload)).create("ratings")
+
+    return Trial(run, lambda _: "stored, with no check, keys or summaries")
+
+
 def pandas_read(workload: Workload) -> Trial:
     import pandas as pd
 
-    path = workload.ratings_file
-    # pandas reads '::' only with its slow engine, so it is given a single colon.
-    separator = {"ratings.dat": ":", "u.data": "\t"}.get(path.name, ",")
+    path, separator = workload.ratings_file, _separator(workload)
     header = 0 if separator == "," else None
     return Trial(
         lambda: len(pd.read_csv(path, sep=separator, header=header)),
@@ -34,6 +50,10 @@ ROWS = [
     Row(
         "load",
         "load, checked and stored",
-        [Contender("recdb", recdb_load), Contender("pandas.read_csv", pandas_read, 0.5, "pandas")],
+        [
+            Contender("recdb", recdb_load),
+            Contender("DuckDB alone", duckdb_store),
+            Contender("pandas.read_csv", pandas_read, 0.5, "pandas"),
+        ],
     )
 ]

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.speed.contest import Contender, all_rows
 from benchmarks.speed.workload import Workload
 
-LONG_RUN = 30
+LONG_RUN = 10
 """Seconds after which warming up makes no difference, and one run is enough."""
 
 

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import duckdb
 import duckdb_engine
 from sqlalchemy import Engine, QueuePool, create_engine
 from sqlalchemy.dialects import registry
+from sqlalchemy.dialects.postgresql.base import PGIdentifierPreparer
 
 from recdb.errors import BusyError, RecdbError
 from recdb.store.session import literal
@@ -23,10 +25,22 @@ class Limits:
     memory_bytes: int | None = None
 
 
+class _LazyPreparer(duckdb_engine.DuckDBIdentifierPreparer):
+    """Its parent starts a whole DuckDB to list the keywords, which no question needs."""
+
+    def __init__(self, dialect: Any) -> None:
+        PGIdentifierPreparer.__init__(self, dialect)
+
+    @cached_property
+    def reserved_words(self) -> set[str]:  # type: ignore[override]
+        return duckdb_engine.DuckDBIdentifierPreparer(cast(Any, self.dialect)).reserved_words
+
+
 class AutocommitDialect(duckdb_engine.Dialect):
     """No transactions: a published file never changes, and a failed draft is dropped."""
 
     supports_statement_cache = False
+    preparer = _LazyPreparer  # type: ignore[assignment]
 
     def do_begin(self, connection: Any) -> None:
         pass

@@ -5,6 +5,7 @@ and renames it into place. Readers are never blocked and never see half a job.
 """
 
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -31,17 +32,19 @@ class Draft(Session):
     def begin(self) -> None:
         if self.live.exists():
             attach_read_only(self.duckdb, self.live, "source")
-            self._copy_source_to(self._file)
-        else:
-            self._attach(self._file, "recdb")
-            self.execute("use recdb")
+            if self._bytes_will_do():
+                shutil.copyfile(self.live, self._file)
+            else:
+                self._rewrite_source()
+        self._use_file()
 
     def scrub(self) -> None:
         """Start a fresh file, since deleted text stays in the bytes of the old one."""
         self.execute("use memory; detach recdb; detach database if exists source")
         attach_read_only(self.duckdb, self._file, "source")
         self._file = self.folder / "scrubbed"
-        self._copy_source_to(self._file)
+        self._rewrite_source()
+        self._use_file()
 
     def publish(self) -> None:
         # DETACH alone would hide a failed checkpoint, as on a full disk.
@@ -57,21 +60,29 @@ class Draft(Session):
         self._file.replace(self.live)
         sync(self.live.parent)
 
-    def _copy_source_to(self, file: Path) -> None:
+    def _bytes_will_do(self) -> bool:
+        """That is ten times as quick as a rewrite, but would miss a crashed client's log."""
+        # Elsewhere, closing the file would drop the only lock that keeps writers out.
+        safe = sys.platform == "linux" and not beside(self.live, "wal").exists()
+        return safe and bool(self.value("store/is_compact"))
+
+    def _rewrite_source(self) -> None:
         if tables := [name for (name,) in self.rows("store/newer_types").values]:
             raise RecdbError(
                 f"{', '.join(tables)} in {self.live} has a column type that DuckDB 1.4 clients"
                 " cannot read (VARIANT or GEOMETRY). Cast it, or keep that table in another file."
             )
-        self._attach(file, "target")
+        self._attach("target")
         self.run("store/copy_database")
         self.execute("checkpoint target; detach target", step="copy")
-        self._attach(file, "recdb")
+
+    def _use_file(self) -> None:
+        self._attach("recdb")
         self.execute("use recdb")
 
-    def _attach(self, file: Path, name: str) -> None:
+    def _attach(self, name: str) -> None:
         # DuckDB 1.4 and 1.5 cannot open a file in 2.0's own storage version.
-        self.execute(f"attach {literal(file)} as {name} (storage_version 'v1.4.0')")
+        self.execute(f"attach {literal(self._file)} as {name} (storage_version 'v1.4.0')")
 
 
 @contextmanager
