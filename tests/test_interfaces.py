@@ -99,7 +99,10 @@ def cli_arguments(question, arguments, options):
 def nearly(result):
     """DuckDB's versions add up float32 factors in different orders."""
     plain = json.loads(json.dumps(result, default=lambda time: time.isoformat()))
-    return [pytest.approx(row, abs=2e-6, rel=0) for row in plain]
+    return [
+        [pytest.approx(cell, abs=2e-6) if isinstance(cell, float) else cell for cell in row]
+        for row in plain
+    ]
 
 
 def by_python(db, asked):

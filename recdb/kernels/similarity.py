@@ -10,6 +10,11 @@ from scipy.sparse import csr_array
 from recdb.kernels.column_pairs import JACCARD, PEARSON, PRODUCT, Formula, Kept, compare_all
 from recdb.kernels.compiling import Array, Rows
 from recdb.kernels.heaps import Heaps
+from recdb.kernels.runs import runs, starts_of
+from recdb.kernels.threads import even_spans, in_parallel
+
+_LINKS_AT_ONCE = 30_000
+"""Few enough to stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -92,15 +97,26 @@ def _prepare(by_column: csr_array, measure: Measure) -> Formula:
 
 def _collect(heaps: Heaps, order: Array) -> Neighbors:
     """The filled places of the heaps, with columns back in their own order."""
-    filled = np.flatnonzero(heaps.tags >= 0)
-    starts = np.searchsorted(filled, heaps.starts)
-    shape = (len(order), len(order))
-    others = order.astype(np.int32)[heaps.tags[filled] >> 32]
-    places = csr_array((filled, others, starts), shape=shape)[np.argsort(order)]
-    places.sort_indices()  # The order inside a heap depends on which thread came first.
-    return Neighbors(
-        places.indptr,
-        places.indices.astype(np.int32),
-        heaps.scores[places.data].astype(np.float32),
-        heaps.tags[places.data].astype(np.int32),
-    )
+    ranks = np.argsort(order)
+    room = np.diff(heaps.starts)[ranks]
+    bands = even_spans(np.append(0, np.cumsum(room)), len(heaps.tags) // _LINKS_AT_ONCE + 2)
+    found = {}
+
+    def collect(band: slice) -> None:
+        places = runs(heaps.starts[ranks[band]], room[band])
+        owners = np.repeat(np.arange(band.stop - band.start), room[band])
+        filled = heaps.tags[places] >= 0
+        places, owners = places[filled], owners[filled]
+        # The order inside a heap depends on which thread came first.
+        places = places[np.argsort(owners << 32 | order[heaps.tags[places] >> 32])]
+        tags = heaps.tags[places]
+        found[band.start] = (
+            np.bincount(owners, minlength=band.stop - band.start),
+            order[tags >> 32].astype(np.int32),
+            heaps.scores[places].astype(np.float32),
+            tags.astype(np.int32),
+        )
+
+    in_parallel(collect, bands)
+    sizes, *links = map(np.concatenate, zip(*(found[band.start] for band in bands), strict=True))
+    return Neighbors(starts_of(sizes), *links)

@@ -33,6 +33,17 @@ class Factorization(Model):
         return 28 * int(data.ratings.nnz) + 16 * (self.factors + 8) * int(sum(data.ratings.shape))
 
 
+def crowding(data: TrainingData) -> float:
+    """How much more penalty it takes where items have far more ratings than users do.
+
+    Noise grows with the mean of the two sides' √n, while their penalties act by their geometric
+    mean. This is the ratio: near 1 for MovieLens 1M, and about 1.4 for the shape of 25M.
+    """
+    users, items = ((n**1.5).sum() / n.sum() for n in (data.user_counts, data.item_counts))
+    ratio = max(float(items / users), 1)
+    return float((1 + ratio) / (2 * ratio**0.5))
+
+
 def random_table(rows: int, factors: int, size: float, rng: np.random.Generator) -> Floats:
     """A padded table whose vectors point anywhere and are about `size` long."""
     table = padded_table(rows, factors)

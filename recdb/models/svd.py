@@ -8,6 +8,7 @@ from recdb.models._factorization import (
     Epochs,
     FactorCount,
     Factorization,
+    crowding,
     principal_axes,
     random_table,
     rating_factors,
@@ -41,13 +42,14 @@ class Svd(Factorization):
         require_ratings(data)
         rng = np.random.default_rng(self.seed)
         ratings, unit = standardized(data)
-        users, items = self._start(data.user_counts, rng), self._start(data.item_counts, rng)
+        penalty = self.regularization * crowding(data)
+        users, items = (self._start(n, penalty, rng) for n in (data.user_counts, data.item_counts))
         rates = self.learning_rate * np.linspace(1, 0.02, self.epochs)
         descend(ratings, users, items, rates, rng)
         tables = principal_axes(*(side.factors[:, : self.factors] for side in (users, items)))
         return rating_factors(data, *tables, users.biases, items.biases, unit=unit)
 
-    def _start(self, counts: Integers, rng: np.random.Generator) -> Side:
-        penalties = self.regularization / np.sqrt(np.maximum(counts, 1))
+    def _start(self, counts: Integers, penalty: float, rng: np.random.Generator) -> Side:
+        penalties = penalty / np.sqrt(np.maximum(counts, 1))
         factors = random_table(len(counts), self.factors, 0.25, rng)
         return Side(factors, np.zeros(len(counts), np.float32), penalties.astype(np.float32))

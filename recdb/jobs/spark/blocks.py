@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 
 from recdb.jobs.spark.cluster import Cluster
 from recdb.jobs.spark.files import map_scratch, numbered, write_scratch
-from recdb.jobs.spark.parts import Parts, starts_of
+from recdb.jobs.spark.parts import Parts
+from recdb.kernels.runs import starts_of
 from recdb.shapes.arrays import Integers, by_entry
 from recdb.shapes.training_data import Values
 

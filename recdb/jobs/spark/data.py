@@ -13,7 +13,8 @@ from recdb.jobs.spark.blocks import Blocks
 from recdb.jobs.spark.cluster import Cluster
 from recdb.jobs.spark.files import numbered, read_array, write_array
 from recdb.jobs.spark.neighbors import nearest_in_blocks
-from recdb.jobs.spark.parts import Part, Parts, starts_of
+from recdb.jobs.spark.parts import Part, Parts
+from recdb.kernels.runs import starts_of
 from recdb.kernels.similarity import Measure
 from recdb.shapes import NeighborLists, TrainingData
 from recdb.shapes.arrays import Floats, Integers

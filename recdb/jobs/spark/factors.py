@@ -15,7 +15,7 @@ from recdb.jobs.spark.data import SpreadData
 from recdb.jobs.spark.files import read_result, write_result
 from recdb.jobs.spark.lists import without_users
 from recdb.jobs.spark.session import pandas_warning_hidden
-from recdb.models._factorization import principal_axes, rating_factors
+from recdb.models._factorization import crowding, principal_axes, rating_factors
 from recdb.models._ratings import fit_baseline, liking, require_ratings, spread
 from recdb.models.als import Als
 from recdb.models.ials import Ials
@@ -34,7 +34,7 @@ def fit_als(model: Als, data: SpreadData) -> Factors:
     require_ratings(data)
     baseline, unit = fit_baseline(data, damping=0), spread(data)
     roots = np.sqrt(data.user_counts).sum() + np.sqrt(data.item_counts).sum()
-    penalty = _SOFTER * model.regularization * roots / (2 * data.rating_count)
+    penalty = _SOFTER * model.regularization * crowding(data) * roots / (2 * data.rating_count)
     tables = _factorize(
         model, data, lambda ratings: baseline.residuals(ratings).data / unit, regParam=penalty
     )

@@ -18,7 +18,8 @@ from recdb.jobs.spark.files import (
     write_result,
     write_scratch,
 )
-from recdb.jobs.spark.parts import Part, Parts, starts_of
+from recdb.jobs.spark.parts import Part, Parts
+from recdb.kernels.runs import starts_of
 from recdb.kernels.threads import even_spans
 from recdb.shapes import Factors, NeighborLists, Shape, UserNeighbors
 from recdb.shapes.arrays import Integers

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recdb.jobs.spark.files import columns_of, map_scratch, numbered, read_result, write_scratch
+from recdb.kernels.runs import runs, starts_of
 from recdb.shapes import TrainingData
 from recdb.shapes.arrays import Integers, Mask
 from recdb.store.matrix import Axis
@@ -63,21 +64,9 @@ class Parts:
         for part in map(self.load, range(self.count)):
             assert part.times is not None
             here, rows = part.find(users)
-            source = _runs(part.ratings.indptr[rows], counts[here])
-            target = _runs(starts[:-1][here], counts[here])
+            source = runs(part.ratings.indptr[rows], counts[here])
+            target = runs(starts[:-1][here], counts[here])
             items[target], ratings[target] = part.ratings.indices[source], part.ratings.data[source]
             times[target] = part.times[source]
         matrix = csr_array((ratings, items, starts), shape=(len(users), self.items))
         return TrainingData(matrix, self.scale, times)
-
-
-def starts_of(counts: Integers) -> Integers:
-    """The row starts of a sparse matrix. Wider ones than needed would make scipy copy indices."""
-    starts = np.concatenate([[0], np.cumsum(counts)])
-    return starts.astype(np.int32) if starts[-1] < 2**31 else starts
-
-
-def _runs(firsts: Integers, lengths: Integers) -> Integers:
-    """The numbers from each of `firsts` on, as many as `lengths` says, end to end."""
-    starts = starts_of(lengths)
-    return np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])

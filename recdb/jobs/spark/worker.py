@@ -16,9 +16,9 @@ from recdb.jobs.spark.factors import fit_als, fit_ials
 from recdb.jobs.spark.files import read_result
 from recdb.jobs.spark.gram import fit_ease
 from recdb.jobs.spark.lists import lists_by_parts
-from recdb.jobs.spark.parts import starts_of
 from recdb.jobs.stored_lists import store_lists
 from recdb.jobs.worker import Worker
+from recdb.kernels.runs import starts_of
 from recdb.models.als import Als
 from recdb.models.also_rated import AlsoRated
 from recdb.models.base import Model
