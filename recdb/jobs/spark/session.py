@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
@@ -56,7 +57,10 @@ def own_session(master: str) -> Iterator[Any]:
     try:
         with _environment_defaults(here), pandas_warning_hidden():
             builder = SparkSession.builder.master(master).appName("recdb")
-            session = builder.config(map=settings).getOrCreate()
+            try:
+                session = builder.config(map=settings).getOrCreate()
+            except Py4JJavaError as error:  # Its text lives in the Java that is about to be ended.
+                raise Py4JError(str(error)) from None
         yield session
     finally:
         # Spark's own handler fails once its session is gone.
