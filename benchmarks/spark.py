@@ -118,7 +118,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--also", nargs="+", default=[], metavar="ALGORITHM")
     parser.add_argument("--executors", type=int, default=2)
-    parser.add_argument("--heap", type=int, default=512, help="each executor's Java heap, in MB")
+    parser.add_argument("--heap", type=int, default=1024, help="each executor's Java heap, in MB")
     parser.add_argument("--cap", type=int, help="MB for an executor's Java and Python together")
     asked = parser.parse_args()
     master = f"local-cluster[{asked.executors},1,{asked.heap}]"
@@ -127,7 +127,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         local, spread = Path(scratch, "local.duckdb"), Path(scratch, "spread.duckdb")
         prepare(asked.folder, local, asked.also)
-        shutil.copy(local, spread)
+        for suffix in ("", ".inbox"):
+            shutil.copy(f"{local}{suffix}", f"{spread}{suffix}")
         runs = {
             "local": refresh(local, [], {}, None),
             master: refresh(spread, ["--spark", master], settings, asked.cap),
