@@ -72,7 +72,8 @@ def new_instance(limits: Limits, spill_folder: Path) -> duckdb.DuckDBPyConnectio
     if limits.threads:
         config["threads"] = limits.threads
     if limits.memory_bytes:
-        config["memory_limit"] = f"{limits.memory_bytes}B"
+        # The rest is for Python, whose arrays DuckDB does not count.
+        config["memory_limit"] = f"{limits.memory_bytes // 2}B"
     instance = duckdb.connect(config=config)
     instance.execute("set enable_progress_bar = false")
     return instance

@@ -34,12 +34,13 @@ _terms as materialized (
             coalesce(who.bias, 0) as user_bias,
             list_inner_product(who.factors, vector.factors) as product
         from _pair as pair
+        -- The tables of vectors come first, while the planner still expects few rows.
+        left join _core.item_factors as vector
+            on vector.version_id = pair.version_id and vector.item_key = pair.item_key
         left join query_table(case when given then 'given_terms' else '_core.user_terms' end) as who
             on who.version_id = pair.version_id and who.user_key = pair.user_key
         left join _core.item_terms as item
             on item.version_id = pair.version_id and item.item_key = pair.item_key
-        left join _core.item_factors as vector
-            on vector.version_id = pair.version_id and vector.item_key = pair.item_key
     )
 ),
 
