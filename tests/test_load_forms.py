@@ -322,3 +322,10 @@ def test_threads_may_each_start_a_database(tmp_path):
     with ThreadPoolExecutor(3) as pool:
         loads = pool.map(lambda n: recdb.connect(tmp_path / f"{n}.duckdb").load(file), range(3))
     assert [summary.added for summary in loads] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("title", ["CaféBar", "NoЯth", "Up★Down"])
+def test_short_utf_8_is_not_taken_for_windows_1252(tmp_path, title):
+    db = database(tmp_path)
+    db.load(items=write(tmp_path, "a.csv", f"id,title\n1,{title}\n"))
+    assert rows(db, "select title from items") == [(title,)]

@@ -31,8 +31,10 @@ def as_utf8(source: Source, scratch: Path) -> tuple[Path, str]:
 
     from charset_normalizer import from_bytes
 
+    # The first of these that fits: left to judge, it takes some short UTF-8 for Windows-1252.
     encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(source.path.read_bytes(), cp_isolation=encodings, threshold=100).best()
+    readings = from_bytes(source.path.read_bytes(), cp_isolation=encodings, threshold=100)
+    text = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
     if text is None:
         raise not_text(source.name)
     copy = scratch_file(scratch)
