@@ -24,10 +24,12 @@ select (select count(*) from ratings) = (select sum(rating_count) from item_stat
 
 def read_in_python(path, stop):
     db, reads, newest = recdb.connect(path), 0, [()]
+    loaded = len(planted()[0])
     while not stop.wait(0.2):
         assert db.rows.recommend(1).column("source") == ["hybrid"] * 10
         assert db.sql_rows(ONE_GENERATION).values == [(True,)]
         assert newest <= (newest := db.sql_rows("select max(started_at) from runs").values)
+        assert db.status().ratings >= loaded
         reads += 1
     return reads
 

@@ -92,6 +92,7 @@ def test_filters_apply_before_the_limit(everything, model):
 
 def test_personal_models_tell_the_taste_groups_apart(everything, model):
     if not is_personal(everything, model):
+        assert model not in (*VARIANTS, "item_knn", "user_knn", "content", "svd", "ease", "hybrid")
         lists = everything.recommend_many(n=5, model=model, include_seen=True)
         assert lists.groupby("rank").item_id.nunique().max() == 1
         return
@@ -155,7 +156,9 @@ def test_a_new_user_gets_a_personal_list_before_and_after_the_publish(everything
         db.refresh(ratings_only=True)
         for model in [name for name in MODELS if is_personal(db, name) and name != "few_links"]:
             assert_same_list(db.recommend(500, n=5, model=model), at_once[model])
-            assert list(at_once[model].item_id.map(group_of_item)).count("romance") >= 4, model
+            own = list(at_once[model].item_id.map(group_of_item)).count("romance")
+            # It counts the two dislikes as links, like any other rating.
+            assert own >= 4 if model == "also_rated" else own == 5, model
             if not model.startswith("user_"):
                 assert_same_list(db.recommend_for(liked, n=5, model=model), at_once[model])
 

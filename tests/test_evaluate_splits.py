@@ -111,7 +111,7 @@ def test_a_rating_in_both_given_files_is_kept_from_the_fit(loaded, tmp_path):
     found = spy_on(loaded, seen.append, train=tmp_path / "a.base", test=tmp_path / "a.test")
     assert set(seen[0].ratings.data) == set(RATINGS.rating[:800])
     assert "gave up: 100" in found.attrs["method"]
-    assert f"left out: 1. The first is a.test, line {len(RATINGS) - 798}" in found.attrs["method"]
+    assert "Bad test rows left out: 1. The first is a.test, line 562" in found.attrs["method"]
 
 
 @pytest.mark.parametrize("repeat", [False, True])

@@ -96,18 +96,18 @@ def cli_arguments(question, arguments, options):
     return words
 
 
-def nearly(result):
-    """DuckDB's versions add up float32 factors in different orders."""
+def nearly(result, tolerance):
     plain = json.loads(json.dumps(result, default=lambda time: time.isoformat()))
     return [
-        [pytest.approx(cell, abs=2e-6) if isinstance(cell, float) else cell for cell in row]
+        [pytest.approx(cell, abs=tolerance) if isinstance(cell, float) else cell for cell in row]
         for row in plain
     ]
 
 
-def by_python(db, asked):
+def by_python(db, asked, tolerance=1e-8):
     found = [
-        nearly(getattr(db.rows, name)(*args, **options).values) for name, args, options in asked
+        nearly(getattr(db.rows, name)(*args, **options).values, tolerance)
+        for name, args, options in asked
     ]
     assert sum(map(bool, found)) >= len(found) - 1
     return found
@@ -127,7 +127,9 @@ def ask_client(db, forms, python=(sys.executable,), path=()):
 def assert_sql_agrees(db, asked, *client):
     forms = [form for turn, each in enumerate(asked) for form in sql_forms(*each, turn)]
     version, results = ask_client(db, forms, *client)
-    expected = [found for found in by_python(db, asked) for _ in range(3)]
+    # DuckDB 1.4 adds up float32 factors in another order.
+    tolerance = 2e-6 if version.startswith("1.") else 1e-8
+    expected = [found for found in by_python(db, asked, tolerance) for _ in range(3)]
     for form, found, wanted in zip(forms, results, expected, strict=True):
         assert found == wanted, form
     return version

@@ -22,6 +22,13 @@ def as_texts(rows, columns):
     return sorted(json.dumps([row[name] for name in columns]) for row in rows)
 
 
+def assert_answers_as_held(db, held):
+    found = answers(db)
+    for question, rows in held["answers"].items():
+        for row, expected in zip(found[question], rows, strict=True):
+            assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+
+
 @pytest.mark.parametrize("revision", known_formats())
 def test_every_row_survives_a_migration(revision, tmp_path):
     db, held = unpacked(revision, tmp_path)
@@ -38,10 +45,7 @@ def test_every_row_survives_a_migration(revision, tmp_path):
 def test_it_answers_as_before_and_work_goes_on(revision, tmp_path):
     db, held = unpacked(revision, tmp_path)
     db.migrate()
-    found = answers(db)
-    for question, rows in held["answers"].items():
-        for row, expected in zip(found[question], rows, strict=True):
-            assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+    assert_answers_as_held(db, held)
     assert db.sql_rows("select rating from ratings where item_id = 61").values == [(4,)]
     db.rollback("item_knn")
     db.rollback("svd", release=True)
@@ -53,7 +57,7 @@ def test_the_present_format_is_read_as_it_is(tmp_path):
     """If this fails, the code asks something new of a file, and needs a new revision."""
     db, held = unpacked(known_formats()[-1], tmp_path)
     assert relations(db) == held["relations"]
-    assert answers(db).keys() == held["answers"].keys()
+    assert_answers_as_held(db, held)
 
 
 def test_the_present_format_is_what_the_migrations_make(tmp_path):
