@@ -14,14 +14,12 @@ _BLOCK_BYTES = 1 << 22
 
 def map_blocks(work: Callable[[bytes], _Result], path: Path, start: int = 0) -> list[_Result]:
     """The results for each block, in order. Only a line past the size limit is cut in two."""
-    from recdb.kernels.threads import in_parallel
+    from recdb.kernels.threads import map_in_parallel
 
-    results = {}
-
-    def read(block: tuple[int, int]) -> None:
+    def read(block: tuple[int, int]) -> _Result:
         with path.open("rb") as file:
             file.seek(block[0])
-            results[block] = work(file.read(block[1] - block[0]))
+            return work(file.read(block[1] - block[0]))
 
     cuts, size = [start], path.stat().st_size
     with path.open("rb") as file:
@@ -29,5 +27,4 @@ def map_blocks(work: Callable[[bytes], _Result], path: Path, start: int = 0) -> 
             file.seek(cuts[-1] + _BLOCK_BYTES)
             file.readline(MAX_ROW_BYTES)
             cuts.append(min(file.tell(), size))
-    in_parallel(read, pairwise(cuts))
-    return [results[block] for block in pairwise(cuts)]
+    return map_in_parallel(read, pairwise(cuts))

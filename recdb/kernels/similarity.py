@@ -11,7 +11,7 @@ from recdb.kernels.column_pairs import JACCARD, PEARSON, PRODUCT, Formula, Kept,
 from recdb.kernels.compiling import Array, Rows
 from recdb.kernels.heaps import Heaps
 from recdb.kernels.runs import runs, starts_of
-from recdb.kernels.threads import even_spans, in_parallel
+from recdb.kernels.threads import even_spans, map_in_parallel
 
 _LINKS_AT_ONCE = 30_000
 """Few enough to stay in the cache."""
@@ -99,10 +99,9 @@ def _collect(heaps: Heaps, order: Array) -> Neighbors:
     """The filled places of the heaps, with columns back in their own order."""
     ranks = np.argsort(order)
     room = np.diff(heaps.starts)[ranks]
-    bands = even_spans(np.append(0, np.cumsum(room)), len(heaps.tags) // _LINKS_AT_ONCE + 2)
-    found = {}
+    bands = even_spans(starts_of(room), len(heaps.tags) // _LINKS_AT_ONCE + 2)
 
-    def collect(band: slice) -> None:
+    def collect(band: slice) -> tuple[Array, ...]:
         places = runs(heaps.starts[ranks[band]], room[band])
         owners = np.repeat(np.arange(band.stop - band.start), room[band])
         filled = heaps.tags[places] >= 0
@@ -110,13 +109,12 @@ def _collect(heaps: Heaps, order: Array) -> Neighbors:
         # The order inside a heap depends on which thread came first.
         places = places[np.argsort(owners << 32 | order[heaps.tags[places] >> 32])]
         tags = heaps.tags[places]
-        found[band.start] = (
+        return (
             np.bincount(owners, minlength=band.stop - band.start),
             order[tags >> 32].astype(np.int32),
             heaps.scores[places].astype(np.float32),
             tags.astype(np.int32),
         )
 
-    in_parallel(collect, bands)
-    sizes, *links = map(np.concatenate, zip(*(found[band.start] for band in bands), strict=True))
+    sizes, *links = map(np.concatenate, zip(*map_in_parallel(collect, bands), strict=True))
     return Neighbors(starts_of(sizes), *links)

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
@@ -90,6 +91,17 @@ def in_parallel(work: Callable[[Task], object], tasks: Iterable[Task]) -> None:
         wait(started)
     for helper in started:
         helper.result()
+
+
+def map_in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+    """Like `in_parallel`, with the results in the order of the tasks."""
+    results: dict[int, Result] = {}
+
+    def keep(numbered: tuple[int, Task]) -> None:
+        results[numbered[0]] = work(numbered[1])
+
+    in_parallel(keep, enumerate(tasks))
+    return [results[number] for number in range(len(results))]
 
 
 def spans(length: int, size: int) -> list[slice]:

@@ -42,7 +42,8 @@ class Als(Factorization):
             self._start(data.item_counts, k + 1, rng),
         )
         # A firm penalty finds the real factors but shrinks them; a lighter last round undoes that.
-        rounds = [crowding(data) * share for share in [1.0] * (self.epochs - 1) + [0.6]]
+        firm = crowding(data)
+        rounds = [firm] * (self.epochs - 1) + [firm * 0.6]
         alternate(ratings, users, items, k, rounds, implicit=False)
         tables = principal_axes(users.table[:, :k], items.table[:, :k])
         return rating_factors(data, *tables, users.table[:, k], items.table[:, k + 1], unit=unit)

@@ -11,10 +11,13 @@ def stored_page(
     subject: Subject, n: int, model: str | None, filters: dict[str, Any]
 ) -> Rows | None:
     """What `recommend` would give, if the user's stored list still says just that."""
-    skip, lists = filters["skip"], subject.snapshot.fact("lists/standing")
+    skip = filters["skip"]
     unfiltered = filters | {"skip": 0} == NO_FILTERS
     counts = type(n) is type(skip) is int and n > 0 and skip >= 0
-    if subject.changes or not (unfiltered and counts) or model not in (None, lists["model_name"]):
+    if subject.changes or not (unfiltered and counts):
+        return None
+    lists = subject.snapshot.fact("lists/standing")
+    if lists["model_name"] is None or model not in (None, lists["model_name"]):
         return None
     page = subject.snapshot.rows("lists/stored_page", user=subject.user_id, n=n, skip=skip, **lists)
     return page if len(page.values) == n else None
